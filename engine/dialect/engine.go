@@ -1,0 +1,51 @@
+package dialect
+
+import (
+	"slices"
+
+	sqle "github.com/dolthub/go-mysql-server"
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/analyzer"
+
+	"github.com/hsqld/hsqld/engine/dialect/syntax"
+)
+
+// NewEngine returns an engine that speaks MySQL's dialect. It replaces the parser of overrides.
+// A function of the provider wins over the engine's own, but not over one of this package.
+func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sqle.Engine {
+	overrides.Builder.Parser = syntax.Parser{}
+	a := analyzer.NewBuilder(provider).AddOverrides(overrides).Build()
+	// It mixes up a derived table with the table inside it, and loses the result set under LIMIT.
+	replaceRule(a, "replaceSubqueries", nil)
+	return sqle.New(a, nil)
+}
+
+// replaceRule swaps the named rule for another, or removes it if that is nil.
+func replaceRule(a *analyzer.Analyzer, name string, apply analyzer.RuleFunc) {
+	for _, batch := range a.Batches {
+		i := slices.IndexFunc(batch.Rules, func(r analyzer.Rule) bool { return r.Id.String() == name })
+		if i < 0 {
+			continue
+		}
+		batch.Rules = slices.Clone(batch.Rules) // the list is a global of the analyzer
+		if batch.Rules[i].Apply = apply; apply == nil {
+			batch.Rules = slices.Delete(batch.Rules, i, i+1)
+		}
+		return
+	}
+	panic("go-mysql-server no longer has the rule " + name)
+}
+
+// The analyzer has one place for functions that win over its own, and it is global.
+func init() { analyzer.ExternalFunctionProvider = functions{} }
+
+type functions struct{}
+
+func (functions) Function(_ *sql.Context, _, name string) (sql.Function, bool) {
+	if name == "sum" || name == "avg" {
+		return sql.Function1{Name: name, Fn: func(ctx *sql.Context, arg sql.Expression) sql.Expression {
+			return newSum(ctx, arg, name == "avg")
+		}}, true
+	}
+	return nil, false
+}

@@ -1,0 +1,126 @@
+package dialect_test
+
+import (
+	"strings"
+	"testing"
+
+	sqle "github.com/dolthub/go-mysql-server"
+	"github.com/dolthub/go-mysql-server/memory"
+	"github.com/dolthub/go-mysql-server/sql"
+
+	"github.com/hsqld/hsqld/engine/dialect"
+)
+
+// session runs statements on an engine of its own, which has the table t.
+type session struct {
+	*testing.T
+	engine  *sqle.Engine
+	session sql.Session
+}
+
+func newSession(t *testing.T) session {
+	provider := memory.NewDBProvider(memory.NewDatabase("db"))
+	s := session{t, dialect.NewEngine(provider, sql.EngineOverrides{}), memory.NewSession(sql.NewBaseSession(), provider)}
+	s.session.SetCurrentDatabase("db")
+	s.run("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT, d DECIMAL(6,2), s VARCHAR(20))")
+	s.run(`INSERT INTO t VALUES (1, 9007199254740993, 0.10, 'a_b'), (2, 2, 0.20, 'axb'), (3, NULL, 0.20, '5%')`)
+	return s
+}
+
+// query returns the column names, and the rows as "a,b;c,d".
+func (s session) query(query string) (names, result string, err error) {
+	ctx := sql.NewContext(s.Context(), sql.WithSession(s.session), sql.WithQuery(query))
+	schema, iter, _, err := s.engine.Query(ctx, query)
+	if err != nil {
+		return "", "", err
+	}
+	rows, err := sql.RowIterToRows(ctx, iter)
+	var columns, lines []string
+	for _, column := range schema {
+		columns = append(columns, column.Name)
+	}
+	for _, row := range rows {
+		cells := make([]string, len(schema))
+		for i, column := range schema {
+			cells[i] = "NULL"
+			if v, err := column.Type.SQL(ctx, nil, row[i]); err == nil && row[i] != nil {
+				cells[i] = v.ToString()
+			}
+		}
+		lines = append(lines, strings.Join(cells, ","))
+	}
+	return strings.Join(columns, ","), strings.Join(lines, ";"), err
+}
+
+func (s session) run(query string) string {
+	s.Helper()
+	_, result, err := s.query(query)
+	if err != nil {
+		s.Fatalf("%.200s: %v", query, err)
+	}
+	return result
+}
+
+func (s session) want(query, want string) {
+	s.Helper()
+	if got := s.run(query); got != want {
+		s.Errorf("%.200s\n got %s\nwant %s", query, got, want)
+	}
+}
+
+func (s session) wantError(query, part string) {
+	s.Helper()
+	if _, _, err := s.query(query); err == nil || !strings.Contains(err.Error(), part) {
+		s.Errorf("%.200s: got %v, want an error with %q", query, err, part)
+	}
+}
+
+func TestWrappedTableWithLimit(t *testing.T) {
+	s := newSession(t)
+	s.want("SELECT * FROM (SELECT * FROM t) x LIMIT 1", "1,9007199254740993,0.10,a_b")
+	s.want("WITH x AS (SELECT * FROM t) SELECT id FROM (SELECT * FROM x) y LIMIT 2", "1;2")
+}
+
+func TestExplainPrintsThePlan(t *testing.T) {
+	if plan := newSession(t).run("EXPLAIN SELECT s FROM t WHERE n = 2"); !strings.Contains(plan, "Filter") {
+		t.Errorf("got %s", plan)
+	}
+}
+
+func TestBackslashes(t *testing.T) {
+	s := newSession(t)
+	s.want(`SELECT id FROM t WHERE s LIKE '%\_%' OR s LIKE "%\%"`, "1;3")
+	s.want(`SELECT LENGTH('\_'), LENGTH('\\_'), LENGTH('\\\_'), 1--1 /* ' */, /*!50000 LENGTH('\%') */`, "2,2,3,2,2")
+	s.run(`CREATE VIEW v AS SELECT id, '\_' AS u FROM t WHERE s LIKE '%\_%'`)
+	s.want("SELECT * FROM v", `1,\_`)
+	s.run(`PREPARE p FROM 'SELECT id FROM t WHERE s LIKE ''%\\_%'''`)
+	s.want("EXECUTE p", "1")
+	if names, _, _ := s.query(`SELECT LENGTH('\_'), 'a\%', s LIKE '\_' FROM t`); names != `LENGTH('\_'),a\%,s LIKE '\_'` {
+		t.Errorf("names are %s", names)
+	}
+	s.run("SET sql_mode = 'NO_BACKSLASH_ESCAPES'")
+	s.want(`SELECT 'a\n', 'b\'`, `a\n,b\`)
+	s.want("SELECT * FROM v", `1,\_`)
+	s.wantError(`CREATE VIEW w AS SELECT '\n'`, "without that mode")
+}
+
+func TestLimitsOnComplexity(t *testing.T) {
+	s := newSession(t)
+	s.want("SELECT id FROM t WHERE id = 2"+strings.Repeat(" OR t.n = -7", 4000), "2")
+	s.want("SELECT id FROM t WHERE n IN (2"+strings.Repeat(", -7", 50_000)+")", "2")
+	for _, chain := range []string{"+1", " OR 1", " UNION SELECT 1", " IS NULL"} {
+		s.wantError("SELECT 1"+strings.Repeat(chain, 20_000), "too complex")
+	}
+	s.wantError("SELECT "+strings.Repeat("!", 4<<20)+"1", "too complex")
+	s.wantError("SELECT "+strings.Repeat("'a' ", 1<<20), "too complex")
+	s.wantError("SELECT 1 FROM t"+strings.Repeat(", t", 100), "too complex")
+}
+
+func TestSums(t *testing.T) {
+	s := newSession(t)
+	s.want("SELECT SUM(n), AVG(n), SUM(d), AVG(d), SUM(DISTINCT d), AVG(id), SUM(s) FROM t",
+		"9007199254740995,4503599627370497.5000,0.50,0.166667,0.30,2.0000,5")
+	s.want("SELECT SUM(n), AVG(d) FROM t WHERE id > 5", "NULL,NULL")
+	s.want("SELECT SUM(d) OVER (ORDER BY id), AVG(n) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) FROM t",
+		"0.10,4503599627370497.5000;0.30,2.0000;0.50,NULL")
+}

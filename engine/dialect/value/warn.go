@@ -1,0 +1,25 @@
+package value
+
+import (
+	"sync"
+
+	"github.com/dolthub/go-mysql-server/sql"
+)
+
+// maxWarnings is MySQL's max_error_count. The session's own list has no bound.
+const maxWarnings = 1024
+
+// The session's list has no lock either, and expressions run in parallel.
+var warnings sync.Mutex
+
+// Warn records that a value was cut or could not be read.
+func Warn(ctx *sql.Context, format string, args ...any) {
+	if ctx == nil || ctx.Session == nil {
+		return
+	}
+	warnings.Lock()
+	defer warnings.Unlock()
+	if ctx.WarningCount() < maxWarnings {
+		ctx.Warn(1292, format, args...)
+	}
+}
