@@ -1,0 +1,142 @@
+package memory
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hsqld/hsqld/hbasesource"
+)
+
+type row struct {
+	key     []byte
+	cells   []cell          // by column, then newest first; a change makes a new slice if shared is set
+	shared  bool            // whether a scanner may still hold cells
+	markers map[scope]int64 // the timestamps up to which puts are hidden
+}
+
+type cell struct {
+	column    hbasesource.Column
+	timestamp int64
+	value     []byte
+}
+
+// scope is what a delete marker covers.
+type scope struct {
+	column      hbasesource.Column
+	wholeFamily bool
+}
+
+func familyScope(family string) scope { return scope{hbasesource.Column{Family: family}, true} }
+
+func compareCells(a, b cell) int {
+	return cmp.Or(cmp.Compare(a.column.Family, b.column.Family),
+		cmp.Compare(a.column.Qualifier, b.column.Qualifier), cmp.Compare(b.timestamp, a.timestamp))
+}
+
+// Mutate implements hbasesource.Store.
+func (s *Store) Mutate(_ context.Context, _ string, writes []hbasesource.Write) ([]hbasesource.Outcome, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	outcomes := make([]hbasesource.Outcome, len(writes))
+	now := time.Now().UnixMilli()
+	for i, write := range writes {
+		t, err := s.tableOf(write.Region)
+		if err == nil {
+			outcomes[i].Applied, err = t.mutate(write.Mutation, now)
+		}
+		outcomes[i].Err = err
+	}
+	return outcomes, nil
+}
+
+// MutateAt applies a mutation with a timestamp of the caller's choice.
+func (s *Store) MutateAt(name hbasesource.TableName, mutation hbasesource.Mutation, timestamp int64) error {
+	return s.with(name, func(t *table) error {
+		_, err := t.mutate(mutation, timestamp)
+		return err
+	})
+}
+
+func (t *table) mutate(m hbasesource.Mutation, timestamp int64) (bool, error) {
+	if err := t.checkFamilies(m.Families()); err != nil {
+		return false, err
+	}
+	if m.If != nil && !bytes.Equal(t.newest(m.Key, m.If.Column), m.If.Value) {
+		return false, nil
+	}
+	r := t.rows.obtain(m.Key)
+	if r.shared {
+		r.cells, r.shared = slices.Clone(r.cells), false
+	}
+	for family := range t.families {
+		if m.DeleteRow || slices.Contains(m.DeleteFamilies, family) {
+			r.mark(familyScope(family), timestamp)
+		}
+	}
+	for _, column := range m.DeleteCells {
+		r.mark(scope{column: column}, timestamp)
+	}
+	if m.Deletes() {
+		r.cells = slices.DeleteFunc(r.cells, r.hides)
+	}
+	r.cells = slices.Grow(r.cells, len(m.Puts))
+	for _, put := range m.Puts {
+		r.put(cell{put.Column, timestamp, bytes.Clone(put.Value)}, t.families[put.Column.Family].Versions)
+	}
+	return true, nil
+}
+
+func (t *table) newest(key []byte, column hbasesource.Column) []byte {
+	if r := t.rows.byKey[string(key)]; r != nil {
+		at := slices.IndexFunc(r.cells, func(c cell) bool { return c.column == column })
+		if at >= 0 && r.cells[at].timestamp >= oldestLive(t.families[column.Family]) {
+			return r.cells[at].value
+		}
+	}
+	return nil
+}
+
+// oldestLive returns the timestamp below which the family's cells have expired.
+func oldestLive(family hbasesource.Family) int64 {
+	if family.TTL == 0 {
+		return 0
+	}
+	return time.Now().Add(-family.TTL).UnixMilli()
+}
+
+func (r *row) mark(covered scope, timestamp int64) {
+	if r.markers == nil {
+		r.markers = map[scope]int64{}
+	}
+	r.markers[covered] = max(r.markers[covered], timestamp)
+}
+
+func (r *row) hides(c cell) bool {
+	for _, covered := range [...]scope{{column: c.column}, familyScope(c.column.Family)} {
+		if until, ok := r.markers[covered]; ok && c.timestamp <= until {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *row) put(c cell, versions int) {
+	if r.hides(c) {
+		return
+	}
+	at, found := slices.BinarySearchFunc(r.cells, c, compareCells)
+	if found {
+		r.cells[at] = c
+		return
+	}
+	r.cells = slices.Insert(r.cells, at, c)
+	for at > 0 && r.cells[at-1].column == c.column {
+		at--
+	}
+	if versions < len(r.cells)-at && r.cells[at+versions].column == c.column {
+		r.cells = slices.Delete(r.cells, at+versions, at+versions+1)
+	}
+}

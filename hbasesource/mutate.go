@@ -1,0 +1,163 @@
+package hbasesource
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// writesPerCall stays below the 5,000 rows at which HBase warns of, or refuses, a batch.
+const writesPerCall = 2000
+
+// Mutate applies the mutations durably, those of one key in their order. applied tells, even with
+// an error, which are known to have been applied; without an error, the conditions of the others did
+// not hold. An error that wraps ErrOutcomeUnknown means that more may have been applied.
+func (c *Client) Mutate(ctx context.Context, table TableName, mutations []Mutation) (applied []bool, err error) {
+	w := writer{client: c, table: table, mutations: mutations, applied: make([]bool, len(mutations))}
+	var rounds [][]int // each has a key at most once, since HBase keeps no order within a batch
+	seen := make(map[string]int, len(mutations))
+	for i, mutation := range mutations {
+		if err := mutation.check(); err != nil {
+			return w.applied, table.explain(err)
+		}
+		round := seen[string(mutation.Key)]
+		seen[string(mutation.Key)]++
+		if round == len(rounds) {
+			rounds = append(rounds, nil)
+		}
+		rounds[round] = append(rounds[round], i)
+	}
+	for _, round := range rounds {
+		err := w.write(ctx, round)
+		if slices.ContainsFunc(round, func(i int) bool { return mutations[i].Deletes() }) {
+			time.Sleep(time.Millisecond) // a marker hides a put of the same millisecond
+		}
+		if err != nil {
+			return w.applied, table.explain(err)
+		}
+	}
+	return w.applied, nil
+}
+
+// writer carries one call of Mutate. It knows mutations by their indexes.
+type writer struct {
+	client    *Client
+	table     TableName
+	mutations []Mutation
+
+	mu      sync.Mutex
+	applied []bool
+	again   []int // known not to have been applied, and worth another attempt
+	cause   error // why
+	failure error // what ends the writing
+}
+
+// batch is one call to one server.
+type batch struct {
+	server  string
+	indexes []int
+	writes  []Write
+	size    int
+}
+
+func (w *writer) write(ctx context.Context, pending []int) error {
+	retries := w.client.newRetrier(nil)
+	for {
+		layout, err := w.client.layout(ctx, w.table)
+		if err == nil {
+			w.attempt(ctx, layout, pending)
+			if w.failure != nil || w.cause != nil {
+				w.client.distrust(w.table, layout)
+			}
+			if w.failure != nil || w.cause == nil {
+				return w.failure
+			}
+			if len(w.again) < len(pending) {
+				retries.progressed()
+			}
+			pending, err = w.again, w.cause
+		}
+		if err = retries.wait(ctx, err); err != nil {
+			return err
+		}
+	}
+}
+
+func (w *writer) attempt(ctx context.Context, layout *layout, pending []int) {
+	w.again, w.cause = nil, nil
+	var group errgroup.Group
+	group.SetLimit(w.client.options.CallsPerServer)
+	for _, b := range w.batches(layout, pending) {
+		group.Go(func() error {
+			outcomes, err := w.send(ctx, b)
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			for i, index := range b.indexes {
+				if err != nil {
+					w.note(index, Outcome{Err: err})
+				} else {
+					w.note(index, outcomes[i])
+				}
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // the goroutines report through note
+}
+
+func (w *writer) batches(layout *layout, pending []int) []*batch {
+	var all []*batch
+	filling := map[string]*batch{}
+	for _, index := range pending {
+		mutation := w.mutations[index]
+		region := layout.holding(mutation.Key)
+		if err := region.checkAssigned(); err != nil {
+			w.note(index, Outcome{Err: err})
+			continue
+		}
+		b := filling[region.Server]
+		if b == nil || len(b.writes) == writesPerCall || b.size >= w.client.options.ResponseBytes {
+			b = &batch{server: region.Server}
+			filling[region.Server], all = b, append(all, b)
+		}
+		b.indexes, b.writes = append(b.indexes, index), append(b.writes, Write{region.Name, mutation})
+		b.size += mutation.size()
+	}
+	return all
+}
+
+func (w *writer) send(ctx context.Context, b *batch) ([]Outcome, error) {
+	slots, err := w.client.admit(ctx, b.server)
+	if err != nil {
+		return nil, err
+	}
+	defer slots.Release(1)
+	w.mu.Lock()
+	failure := w.failure
+	w.mu.Unlock()
+	if failure != nil {
+		return nil, failure
+	}
+	return w.client.store.Mutate(ctx, b.server, b.writes)
+}
+
+// note records an outcome. An unknown one outranks any other failure, so that it is never hidden.
+func (w *writer) note(index int, outcome Outcome) {
+	switch err := outcome.Err; {
+	case err == nil:
+		w.applied[index] = outcome.Applied
+	case errors.Is(w.failure, ErrOutcomeUnknown):
+	case errors.Is(err, ErrOutcomeUnknown):
+		w.failure = fmt.Errorf("%w; read the rows to see whether they were written", err)
+	case errors.Is(err, ErrTransient):
+		w.again, w.cause = append(w.again, index), err
+	default:
+		w.failure = cmp.Or(w.failure, err)
+	}
+}

@@ -1,0 +1,80 @@
+package hbasesource
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Mutation changes one row atomically, with the server's timestamp. It must not delete a cell that
+// it also puts, since the delete marker would hide the put.
+type Mutation struct {
+	Key            []byte
+	Puts           []Put
+	DeleteCells    []Column // with all of their versions
+	DeleteFamilies []string
+	DeleteRow      bool
+	If             *Condition
+}
+
+// Put sets one cell.
+type Put struct {
+	Column Column
+	Value  []byte
+}
+
+// Condition holds if the cell equals Value. As in HBase, an empty Value means absent or empty.
+type Condition struct {
+	Column Column
+	Value  []byte
+}
+
+// Deletes reports whether m writes a delete marker.
+func (m Mutation) Deletes() bool {
+	return m.DeleteRow || len(m.DeleteCells) > 0 || len(m.DeleteFamilies) > 0
+}
+
+// Families lists the family of each thing that m names.
+func (m Mutation) Families() []string {
+	families := slices.Clone(m.DeleteFamilies)
+	for _, put := range m.Puts {
+		families = append(families, put.Column.Family)
+	}
+	for _, column := range m.DeleteCells {
+		families = append(families, column.Family)
+	}
+	if m.If != nil {
+		families = append(families, m.If.Column.Family)
+	}
+	return slices.Compact(families)
+}
+
+func (m Mutation) check() error {
+	if len(m.Key) == 0 || len(m.Key) > MaxKeyLength {
+		return fmt.Errorf("a row key has 1 to %d bytes in HBase, not %d", MaxKeyLength, len(m.Key))
+	}
+	if len(m.Puts) == 0 && !m.Deletes() {
+		return errors.New("a mutation changes nothing")
+	}
+	for _, put := range m.Puts {
+		if m.DeleteRow || slices.Contains(m.DeleteFamilies, put.Column.Family) || slices.Contains(m.DeleteCells, put.Column) {
+			return fmt.Errorf("a mutation both deletes and puts %v, which would lose the value", put.Column)
+		}
+	}
+	for _, family := range m.Families() {
+		if family == "" || len(family) > MaxFamilyLength {
+			return fmt.Errorf("%w: a family's name has 1 to %d bytes", ErrNoFamily, MaxFamilyLength)
+		}
+	}
+	return nil
+}
+
+// size is about the number of bytes that m takes in a request.
+func (m Mutation) size() int {
+	perCell := len(m.Key) + 32
+	size := perCell * (1 + len(m.Puts) + len(m.DeleteCells) + len(m.DeleteFamilies))
+	for _, put := range m.Puts {
+		size += len(put.Column.Qualifier) + len(put.Value)
+	}
+	return size
+}
