@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/binary"
+	"iter"
 	"math"
 
 	"github.com/hsqld/hsqld/hbasesource/span"
@@ -35,28 +36,59 @@ func (d Domain) Intersect(other Domain) Domain {
 // WordRange holds the words from Low to High, both included.
 type WordRange struct{ Low, High uint64 }
 
+func intRange(low, high int64) WordRange { return WordRange{IntValue(low).Word, IntValue(high).Word} }
+
+func (r WordRange) holds(word uint64) bool { return r.Low <= word && word <= r.High }
+
+func (r WordRange) intersect(other WordRange) (common WordRange, ok bool) {
+	common = WordRange{max(r.Low, other.Low), min(r.High, other.High)}
+	return common, common.Low <= common.High
+}
+
+func (r WordRange) ints() (low, high int64) {
+	return Value{Word: r.Low}.Int(), Value{Word: r.High}.Int()
+}
+
+// sortKeys returns the span of the range's sort keys.
+func (r WordRange) sortKeys() span.Span {
+	return between(binary.BigEndian.AppendUint64(nil, r.Low), binary.BigEndian.AppendUint64(nil, r.High))
+}
+
+var allWords = WordRange{0, math.MaxUint64}
+
 // WordRanges returns, in ascending order, the words whose sort keys are in values.
 func WordRanges(values span.Set) []WordRange {
 	var ranges []WordRange
-	for _, s := range values.Spans() {
-		low, ok := firstWordFrom(s.Start)
-		if !ok {
-			break
-		}
-		high := uint64(math.MaxUint64)
-		if stop, ok := firstWordFrom(s.Stop); ok && len(s.Stop) > 0 {
-			if stop <= low {
-				continue
-			}
-			high = stop - 1
-		}
-		if last := len(ranges) - 1; last >= 0 && ranges[last].High+1 == low {
-			ranges[last].High = high
+	for r := range wordsWithin(values, allWords) {
+		if last := len(ranges) - 1; last >= 0 && ranges[last].High+1 == r.Low {
+			ranges[last].High = r.High
 		} else {
-			ranges = append(ranges, WordRange{low, high})
+			ranges = append(ranges, r)
 		}
 	}
 	return ranges
+}
+
+// wordsWithin yields the words of each span of values. It keeps neighbours apart, so points stay points.
+func wordsWithin(values span.Set, limits WordRange) iter.Seq[WordRange] {
+	return func(yield func(WordRange) bool) {
+		for _, s := range values.Spans() {
+			low, ok := firstWordFrom(s.Start)
+			if !ok {
+				return
+			}
+			high := uint64(math.MaxUint64)
+			if stop, ok := firstWordFrom(s.Stop); ok && len(s.Stop) > 0 {
+				if stop <= low {
+					continue
+				}
+				high = stop - 1
+			}
+			if r, ok := limits.intersect(WordRange{low, high}); ok && !yield(r) {
+				return
+			}
+		}
+	}
 }
 
 // firstWordFrom returns the smallest word whose sort key is not below key.
