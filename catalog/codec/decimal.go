@@ -27,7 +27,10 @@ func (n number) trimmed() number {
 	for len(n.digits) > 0 && n.digits[0] == '0' {
 		n.digits = n.digits[1:]
 	}
-	for len(n.digits) > 0 && n.digits[len(n.digits)-1] == '0' {
+	if len(n.digits) == 0 {
+		return number{}
+	}
+	for n.digits[len(n.digits)-1] == '0' {
 		n.digits = n.digits[:len(n.digits)-1]
 		n.exponent++
 	}
@@ -75,8 +78,6 @@ func (d *decimals) value(n number, arena *[]byte) (Value, error) {
 	n = n.trimmed()
 	zeros := n.exponent + d.typ.Scale
 	switch {
-	case len(n.digits) == 0:
-		zeros = 0
 	case zeros < 0:
 		return Value{}, d.errScale
 	case len(n.digits)+zeros > d.typ.Precision:
@@ -260,9 +261,6 @@ func (f textDecimal) decode(raw []byte, arena *[]byte) (Value, error) {
 
 // spell appends a trimmed number of the type.
 func (f textDecimal) spell(dst []byte, n number) []byte {
-	if len(n.digits) == 0 {
-		n = number{}
-	}
 	if n.negative {
 		dst = append(dst, '-')
 	}

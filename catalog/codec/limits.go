@@ -111,7 +111,7 @@ func (t Type) words() WordRange {
 	case Date, Datetime:
 		return intRange(firstDate, lastDate)
 	}
-	return WordRange{0, math.MaxUint64}
+	return allWords
 }
 
 // step returns the microseconds between neighbouring values of a date or time.

@@ -30,7 +30,7 @@ func (k *Key) Spans(domains []Domain) span.Set {
 	prefixes := [][]byte{nil}
 	for i := 0; i < constrained && len(prefixes) > 0 && !k.parts[i].allowsAll(domains[i]); i++ {
 		choices := k.parts[i].choices(domains[i], i == len(k.parts)-1, k.mayEndAfter(i, domains))
-		choices.limit(max(1, (maxSpans-len(spans))/len(prefixes)))
+		choices.limit((maxSpans-len(spans))/len(prefixes), max(1, k.salt))
 		spans, prefixes = choices.extend(spans, prefixes)
 	}
 	for _, prefix := range prefixes {
@@ -111,15 +111,15 @@ func (p *keyPart) placeRange(s span.Span) []span.Span {
 	return without(span.Of(placed...), span.Of(null)).Spans()
 }
 
-// limit widens c until it has no more than most choices.
-func (c *choices) limit(most int) {
-	if len(c.exact)+len(c.final) <= most {
+// limit widens c if it has more than most choices. Each range that this gives is scanned in every bucket.
+func (c *choices) limit(most, buckets int) {
+	if len(c.exact)+len(c.final) <= max(1, most) {
 		return
 	}
 	for _, framed := range c.exact {
 		c.final = append(c.final, span.Prefix(framed))
 	}
-	c.exact, c.final = nil, coarsened(c.final, most)
+	c.exact, c.final = nil, coarsened(c.final, max(1, most/buckets))
 }
 
 // coarsened joins neighbours, and the gaps between them, until no more than most spans are left.
