@@ -141,7 +141,7 @@ func (h *HBase) waitUntilServing(ctx context.Context) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-h.done:
-			return h.Failure()
+			return h.Err()
 		case <-timeout:
 			return fmt.Errorf("HBase did not start within %v; its log ends:\n%s", startTimeout, h.logTail())
 		case <-time.After(100 * time.Millisecond):
@@ -150,12 +150,23 @@ func (h *HBase) waitUntilServing(ctx context.Context) error {
 	return nil
 }
 
-// Done is closed when HBase has ended and its data has been removed.
-func (h *HBase) Done() <-chan struct{} { return h.done }
+// Wait returns nil when ctx ends, or an error if HBase ends first.
+func (h *HBase) Wait(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+	case <-h.done:
+	}
+	return h.Err()
+}
 
-// Failure explains why Done was closed without a call to Stop.
-func (h *HBase) Failure() error {
-	return fmt.Errorf("HBase ended unexpectedly; its log ends:\n%s", h.logTail())
+// Err returns nil while HBase runs. If it has ended before Stop, the error says why.
+func (h *HBase) Err() error {
+	select {
+	case <-h.done:
+		return fmt.Errorf("HBase ended unexpectedly; its log ends:\n%s", h.logTail())
+	default:
+		return nil
+	}
 }
 
 // Stop ends HBase and removes its data. It may be called more than once.

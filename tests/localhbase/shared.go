@@ -3,7 +3,9 @@ package localhbase
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -16,6 +18,16 @@ const (
 // Environ returns the NAME=value pairs from which FromEnv finds c.
 func (c Cluster) Environ() []string {
 	return []string{zooKeeperVariable + "=" + c.ZooKeeper, classPathVariable + "=" + c.ClassPath}
+}
+
+// Exports returns Environ as lines for a shell.
+func (c Cluster) Exports() string {
+	var lines strings.Builder
+	for _, pair := range c.Environ() {
+		name, value, _ := strings.Cut(pair, "=")
+		fmt.Fprintf(&lines, "  export %s='%s'\n", name, strings.ReplaceAll(value, "'", `'\''`))
+	}
+	return lines.String()
 }
 
 // FromEnv returns the HBase that this process was handed, if any.

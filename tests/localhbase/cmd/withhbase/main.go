@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -62,13 +61,7 @@ func (f flags) runCommand(ctx context.Context) error {
 	}
 	defer hbase.Stop()
 	cmd.Env = append(os.Environ(), hbase.Environ()...)
-	err = cmd.Run()
-	select {
-	case <-hbase.Done():
-		return errors.Join(err, hbase.Failure())
-	default:
-		return err
-	}
+	return errors.Join(cmd.Run(), hbase.Err())
 }
 
 func (f flags) serve(ctx context.Context) error {
@@ -82,15 +75,6 @@ func (f flags) serve(ctx context.Context) error {
 	defer hbase.Stop()
 
 	fmt.Printf("HBase is running. Ctrl-C stops it and removes its data. In another terminal:\n\n"+
-		"  bin/hsqld serve --zookeeper %s\n\nTo run tests or the benchmark on it:\n\n", hbase.ZooKeeper)
-	for _, pair := range hbase.Environ() {
-		name, value, _ := strings.Cut(pair, "=")
-		fmt.Printf("  export %s='%s'\n", name, strings.ReplaceAll(value, "'", `'\''`))
-	}
-	select {
-	case <-ctx.Done():
-		return nil
-	case <-hbase.Done():
-		return hbase.Failure()
-	}
+		"  bin/hsqld serve --zookeeper %s\n\nTo run tests on it:\n\n%s", hbase.ZooKeeper, hbase.Exports())
+	return hbase.Wait(ctx)
 }
