@@ -1,0 +1,118 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/tsuna/gohbase/pb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/hbasesource/span"
+)
+
+const metaRegion = "hbase:meta,,1"
+
+// The values of table:state in hbase:meta that rule out reading.
+const (
+	stateDisabled  = "\x08\x01"
+	stateDisabling = "\x08\x02"
+)
+
+var stateColumn = []*pb.Column{{Family: []byte("table"), Qualifier: [][]byte{[]byte("state")}}}
+
+// Tables implements hbasesource.Store. It does not need the master.
+func (s *Store) Tables(ctx context.Context) ([]hbasesource.TableName, error) {
+	block, err := s.scanMeta(ctx, &pb.Scan{Column: stateColumn})
+	var tables []hbasesource.TableName
+	for row := range block.Rows() {
+		namespace, name, qualified := strings.Cut(string(row.Key()), ":")
+		if !qualified {
+			namespace, name = hbasesource.DefaultNamespace, namespace
+		}
+		tables = append(tables, hbasesource.TableName{Namespace: namespace, Name: name})
+	}
+	return tables, err
+}
+
+// Check implements hbasesource.Store.
+func (s *Store) Check(ctx context.Context, table hbasesource.TableName) error {
+	return s.at(ctx, metaZnode, func(address string) error {
+		region := hbasesource.Region{Name: metaRegion, Server: address}
+		page, err := s.getOne(ctx, region, &pb.Get{Row: []byte(table.String()), Column: stateColumn})
+		if err != nil {
+			return err
+		}
+		defer page.Release()
+		var block hbasesource.Block
+		if err := block.Parse(page.Cells); err != nil {
+			return err
+		}
+		if block.Len() == 0 {
+			return hbasesource.ErrNoTable
+		}
+		if state := string(valueOf(block.Row(0), "state")); state == stateDisabled || state == stateDisabling {
+			return hbasesource.ErrTableDisabled
+		}
+		return nil
+	})
+}
+
+// Regions implements hbasesource.Store.
+func (s *Store) Regions(ctx context.Context, table hbasesource.TableName) ([]hbasesource.Region, error) {
+	// hbase:meta orders its keys part by part, so both bounds need both commas.
+	block, err := s.scanMeta(ctx, &pb.Scan{
+		StartRow: []byte(table.String() + ",,"), StopRow: []byte(table.String() + " ,,"),
+		Column: []*pb.Column{{Family: []byte("info"), Qualifier: [][]byte{[]byte("regioninfo"), []byte("server")}}},
+	})
+	var regions []hbasesource.Region
+	for row := range block.Rows() {
+		encoded, ok := bytes.CutPrefix(valueOf(row, "regioninfo"), protobufMagic)
+		if !ok {
+			continue // what is left of a region that has gone
+		}
+		var info pb.RegionInfo
+		if err := proto.Unmarshal(encoded, &info); err != nil {
+			return nil, fmt.Errorf("the row %s of hbase:meta is malformed: %w", span.Quote(row.Key()), err)
+		}
+		if !info.GetOffline() && !info.GetSplit() && info.GetReplicaId() == 0 {
+			regions = append(regions, hbasesource.Region{
+				Name: string(row.Key()), Server: string(valueOf(row, "server")),
+				Keys: span.Span{Start: orNil(info.StartKey), Stop: orNil(info.EndKey)},
+			})
+		}
+	}
+	return regions, err
+}
+
+func orNil(key []byte) []byte { return append([]byte(nil), key...) }
+
+func valueOf(row hbasesource.Row, qualifier string) []byte {
+	for cell := range row.Cells() {
+		if string(cell.Qualifier()) == qualifier {
+			return cell.Value()
+		}
+	}
+	return nil
+}
+
+// scanMeta returns all rows of a scan of hbase:meta, or none and an error.
+func (s *Store) scanMeta(ctx context.Context, scan *pb.Scan) (block hbasesource.Block, err error) {
+	limit := hbasesource.Limit{Rows: math.MaxInt32, Bytes: 8 << 20}
+	err = s.at(ctx, metaZnode, func(address string) error {
+		var cells []byte
+		page, err := s.open(ctx, hbasesource.Region{Name: metaRegion, Server: address}, scan, limit)
+		for ; err == nil; page, err = s.Next(ctx, page.Scanner, limit) {
+			cells = append(cells, page.Cells...)
+			page.Release()
+			if page.Done {
+				return block.Parse(cells)
+			}
+		}
+		return err
+	})
+	return block, err
+}

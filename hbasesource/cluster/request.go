@@ -1,0 +1,147 @@
+package cluster
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tsuna/gohbase/filter"
+	"github.com/tsuna/gohbase/pb"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/hsqld/hsqld/hbasesource"
+)
+
+// maxCellFilters bounds the comparisons that the server makes to pick out each cell.
+// Past it, whole families are fetched.
+const maxCellFilters = 64
+
+// selection is what scans and gets have in common.
+type selection struct {
+	columns  []*pb.Column
+	filter   *pb.Filter
+	times    *pb.TimeRange
+	versions *uint32
+}
+
+// selectCells turns a scan into columns and filters. A filter on keys, if any, comes first,
+// then the one on values, which must see every cell, and last the one that drops unwanted cells.
+func selectCells(scan hbasesource.Scan, keys filter.Filter) (selected selection, err error) {
+	var values condition
+	if scan.AllVersions { // with a filter on values, HBase would not cut a row into pieces
+		selected.versions = proto.Uint32(math.MaxInt32)
+	} else {
+		values = valueCondition(scan.Filter)
+	}
+	if !scan.AsOf.IsZero() {
+		selected.times = &pb.TimeRange{To: proto.Uint64(uint64(max(scan.AsOf.UnixMilli()+1, 0)))}
+	}
+	columns, cells := cheapestRequest(scan, values.needsCell)
+	selected.columns = columns
+	if all := combine(filter.MustPassAll, keys, values.filter, cells); all != nil {
+		selected.filter, err = all.ConstructPBFilter()
+	}
+	return selected, err
+}
+
+// cheapestRequest chooses how to get the wanted cells at the least cost to the region server.
+// needsCell says that a row with no wanted cell is of no interest.
+//
+// Naming columns makes the server seek, which for rows of usual width is slower than filtering by
+// qualifier. It also hides the rows that lack them, where FirstKeyOnlyFilter keeps one cell of each.
+func cheapestRequest(scan hbasesource.Scan, needsCell bool) ([]*pb.Column, filter.Filter) {
+	var families []*pb.Column
+	for _, family := range scan.Families {
+		families = append(families, &pb.Column{Family: []byte(family)})
+	}
+	if wantsEverything(scan) {
+		return families, nil
+	}
+	wanted := wantedFilters(scan)
+	switch {
+	case len(wanted) > maxCellFilters:
+		return families, nil
+	case len(wanted) == 0:
+		return families, combine(filter.MustPassAll, filter.NewFirstKeyOnlyFilter(), filter.NewKeyOnlyFilter(false))
+	case !needsCell:
+		wanted = append(wanted, filter.NewFirstKeyOnlyFilter())
+	}
+	return families, combine(filter.MustPassOne, wanted...)
+}
+
+func wantsEverything(scan hbasesource.Scan) bool {
+	return scan.AllCells || len(scan.Families) > 0 && !slices.ContainsFunc(scan.Families, func(family string) bool {
+		return !slices.Contains(scan.WholeFamilies, family)
+	})
+}
+
+// wantedFilters returns filters of which each wanted cell passes one. They never look at a value
+// or a timestamp, so they cannot skip a cell's newest version and expose an older one.
+func wantedFilters(scan hbasesource.Scan) []filter.Filter {
+	equals := func(name string) *filter.CompareFilter {
+		return filter.NewCompareFilter(filter.Equal, bytewise([]byte(name)))
+	}
+	var filters []filter.Filter
+	for _, family := range scan.WholeFamilies {
+		filters = append(filters, filter.NewFamilyFilter(equals(family)))
+	}
+	seen := map[string]bool{}
+	for _, column := range scan.Cells {
+		if !seen[column.Qualifier] && !slices.Contains(scan.WholeFamilies, column.Family) {
+			seen[column.Qualifier] = true
+			filters = append(filters, filter.NewQualifierFilter(equals(column.Qualifier)))
+		}
+	}
+	return filters
+}
+
+// combine makes one filter of those that are not nil, or nil of none.
+func combine(operator filter.ListOperator, filters ...filter.Filter) filter.Filter {
+	filters = slices.DeleteFunc(filters, func(f filter.Filter) bool { return f == nil })
+	switch len(filters) {
+	case 0:
+		return nil
+	case 1:
+		return filters[0]
+	}
+	return filter.NewList(operator, filters...)
+}
+
+func bytewise(value []byte) filter.Comparator {
+	return filter.NewBinaryComparator(filter.NewByteArrayComparable(value))
+}
+
+func scanRequest(scan hbasesource.Scan) (*pb.Scan, error) {
+	var keys filter.Filter
+	if spans := scan.Keys.Spans(); len(spans) > 1 {
+		ranges := make([]*filter.RowRange, len(spans))
+		for i, one := range spans {
+			ranges[i] = filter.NewRowRange(one.Start, one.Stop, true, false)
+		}
+		keys = filter.NewMultiRowRangeFilter(ranges)
+	}
+	selected, err := selectCells(scan, keys)
+	hull := scan.Keys.Hull()
+	request := &pb.Scan{
+		StartRow: hull.Start, StopRow: hull.Stop,
+		Column: selected.columns, Filter: selected.filter, TimeRange: selected.times, MaxVersions: selected.versions,
+		LoadColumnFamiliesOnDemand: proto.Bool(false), // the server's default may tear a row
+	}
+	if scan.Reverse {
+		request.Reversed, request.StartRow, request.StopRow = proto.Bool(true), hull.Stop, hull.Start
+		addFlag(request, scanIncludeStartRow, len(hull.Stop) == 0)
+		addFlag(request, scanIncludeStopRow, len(hull.Start) > 0)
+	}
+	return request, err
+}
+
+func getRequests(scan hbasesource.Scan, keys [][]byte) ([]*pb.Get, error) {
+	selected, err := selectCells(scan, nil)
+	gets := make([]*pb.Get, len(keys))
+	for i, key := range keys {
+		gets[i] = &pb.Get{
+			Row: key, Column: selected.columns, Filter: selected.filter, TimeRange: selected.times, MaxVersions: selected.versions,
+		}
+		addFlag(gets[i], getLoadOnDemand, false)
+	}
+	return gets, err
+}
