@@ -65,6 +65,7 @@ const log4j = `log4j.rootLogger=WARN,stderr
 log4j.logger.org.apache.hadoop.hbase.master.HMaster=INFO
 log4j.logger.org.apache.hadoop.util.NativeCodeLoader=ERROR
 log4j.logger.org.apache.hadoop.metrics2=ERROR
+log4j.logger.org.apache.hadoop.hbase.client.ZKConnectionRegistry=ERROR
 log4j.appender.stderr=org.apache.log4j.ConsoleAppender
 log4j.appender.stderr.Target=System.err
 log4j.appender.stderr.layout=org.apache.log4j.PatternLayout

@@ -13,6 +13,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/hbasesource/cluster"
+	"github.com/hsqld/hsqld/internal/sample"
 	"github.com/hsqld/hsqld/tests/localhbase"
 )
 
@@ -73,8 +76,14 @@ func (f flags) serve(ctx context.Context) error {
 		return err
 	}
 	defer hbase.Stop()
+	store := cluster.New(cluster.Config{ZooKeeper: []string{hbase.ZooKeeper}})
+	client := hbasesource.NewClient(store, hbasesource.Options{})
+	if err := errors.Join(sample.Load(ctx, client), client.Close()); err != nil {
+		return err
+	}
 
-	fmt.Printf("HBase is running. Ctrl-C stops it and removes its data. In another terminal:\n\n"+
+	fmt.Printf("HBase is running, with the sample table access_logs. Ctrl-C stops it and removes its data.\n"+
+		"In another terminal:\n\n"+
 		"  bin/hsqld serve --zookeeper %s\n\nTo run tests on it:\n\n%s", hbase.ZooKeeper, hbase.Exports())
 	return hbase.Wait(ctx)
 }

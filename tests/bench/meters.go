@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+)
+
+// unknown stands for a figure that this machine cannot give: both meters need Linux.
+const unknown = -1
+
+// bytes_sent would count retransmissions twice.
+var socketLine = regexp.MustCompile(`(\S+)\s*\n.*\bbytes_acked:(\d+)`)
+
+// bytesSentDuring returns how much the server on a local port sent while work ran. It asks the
+// kernel, so it counts every client alike and adds nothing to their paths.
+func bytesSentDuring(ctx context.Context, port string, work func() error) (int64, error) {
+	before := bytesSentByPeer(ctx, port)
+	if err := work(); err != nil {
+		return 0, err
+	}
+	after := bytesSentByPeer(ctx, port)
+	if len(after) == 0 {
+		return unknown, nil
+	}
+	var sent int64
+	for peer, n := range after {
+		sent += n - before[peer]
+	}
+	return sent, nil
+}
+
+func bytesSentByPeer(ctx context.Context, port string) map[string]int64 {
+	out, _ := exec.CommandContext(ctx, "ss", "-tinH", "state", "established", "sport = :"+port).Output()
+	sent := map[string]int64{}
+	for _, match := range socketLine.FindAllStringSubmatch(string(out), -1) {
+		sent[match[1]], _ = strconv.ParseInt(match[2], 10, 64)
+	}
+	return sent
+}
+
+var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+// takePeakRSS returns a process's peak resident bytes since the last call.
+func takePeakRSS(pid int) int64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	match := peakLine.FindSubmatch(status)
+	if match == nil {
+		return unknown
+	}
+	// If the mark cannot be reset, later figures are too high, never too low.
+	_ = os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", pid), []byte("5"), 0)
+	kB, _ := strconv.ParseInt(string(match[1]), 10, 64)
+	return kB << 10
+}
