@@ -74,7 +74,7 @@ func (c *Codec) Type() Type { return c.spec.Type }
 // Width returns the one length of every valid cell other than NullCells, or 0.
 func (c *Codec) Width() int { return c.shape.width }
 
-// Decode reads a cell. The value's Bytes alias raw or are appended to *arena.
+// Decode reads a cell. The value's Bytes alias raw or are appended to *arena, which must not be nil.
 func (c *Codec) Decode(raw []byte, arena *[]byte) (Value, error) {
 	if !c.plain && c.null != nil && string(raw) == string(c.null) {
 		return Value{Null: true}, nil
@@ -129,7 +129,7 @@ func (c *Codec) Append(dst []byte, v Value) ([]byte, error) {
 // For numbers and dates as text that is every cell, so that misspelled ones are still reported,
 // unless the spec is Canonical and the values are single ones.
 func (c *Codec) Cover(values span.Set) span.Set {
-	if values.IsAll() || c.shape.spelled && !(c.spec.Canonical && values.IsPoints()) {
+	if values.IsAll() || c.shape.spelled && (!c.spec.Canonical || !values.IsPoints()) {
 		return span.All()
 	}
 	spans := c.form.cover(values)

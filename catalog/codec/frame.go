@@ -38,6 +38,9 @@ func (f *frame) place(spans []span.Span, s span.Span) []span.Span {
 	if s.IsPoint() {
 		return f.placeOne(spans, s.Start)
 	}
+	if !f.descending && f.mayEnd && len(f.terminator) == 0 { // nothing is added or changed
+		return append(spans, s)
+	}
 	s = shortened(s, longestBound)
 	var inside, outside []span.Span
 	if core, ok := f.core(s); ok {

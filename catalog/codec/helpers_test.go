@@ -83,15 +83,13 @@ func bigOf(s string) *big.Int {
 }
 
 func compare(t Type, a, b Value) int {
-	switch {
-	case a.Null && b.Null:
-		return 0
-	case a.Null:
-		return -1
-	case b.Null:
-		return 1
+	nullFirst := func(v Value) []byte {
+		if v.Null {
+			return nil
+		}
+		return concat([]byte{0}, t.SortKey(v))
 	}
-	return bytes.Compare(t.SortKey(a), t.SortKey(b))
+	return bytes.Compare(nullFirst(a), nullFirst(b))
 }
 
 func allows(t Type, d Domain, v Value) bool {

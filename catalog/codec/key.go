@@ -28,7 +28,9 @@ type Key struct {
 type keyPart struct {
 	*Codec
 	frame
-	emptyIsNull bool // a Phoenix part of variable length, whose NULL is a lone 0x00, or nothing at the key's end
+	emptyIsNull bool   // a Phoenix part of variable length, whose NULL is a lone 0x00
+	optional    bool   // the key may end before the part, which is then NULL
+	separator   []byte // of a last part, which may be read but not written with one inside
 	errMissing  error
 }
 
@@ -61,8 +63,9 @@ func NewKey(parts []*Codec, separator []byte, salt int) (*Key, error) {
 		}
 		k.parts = append(k.parts, p)
 	}
-	for i := len(parts) - 2; i >= 0 && k.parts[i+1].emptyIsNull && k.parts[i].emptyIsNull; i-- {
-		k.parts[i].mayEnd = k.parts[i].terminator[0] == 0 // Phoenix leaves off the 0x00 before trailing NULLs
+	for i := len(parts) - 1; i >= 0 && k.parts[i].emptyIsNull; i-- { // Phoenix leaves off trailing NULLs, and the 0x00 before them
+		p := &k.parts[i]
+		p.optional, p.mayEnd = true, string(p.terminator) != "\xFF"
 	}
 	return k, nil
 }
@@ -86,6 +89,12 @@ func newKeyPart(c *Codec, separator []byte, last bool) (keyPart, error) {
 		p.terminator = []byte{0}
 	case variable || spec.Encoding != Phoenix:
 		p.terminator = separator
+	}
+	if last && variable && !p.emptyIsNull && (spec.Type.Kind == Text || spec.Type.Kind == Binary) {
+		p.separator = separator
+	}
+	if t, ok := c.form.(*textTime); ok && variable && p.endsEarly(p.stored(t.spell(nil, 0))) {
+		return p, fmt.Errorf("%s as text contains the separator; give it a format=, such as \"%s\", which fixes its width", spec.Type.name(), defaultPatterns[spec.Type.Kind])
 	}
 	p.errMissing = p.missingError()
 	return p, nil
@@ -155,9 +164,9 @@ func (p *keyPart) cut(key []byte) (length, next int) {
 		if length < 0 || len(p.terminator) > 0 && !bytes.HasPrefix(key[length:], p.terminator) {
 			return -1, 0
 		}
-	case len(p.terminator) == 0 || p.emptyIsNull && len(key) == 0:
+	case len(p.terminator) == 0 || p.optional && len(key) == 0:
 		return len(key), len(key)
-	case p.emptyIsNull && key[0] == 0:
+	case p.emptyIsNull && len(key) > 0 && key[0] == 0:
 		return 0, 1
 	default:
 		if length = bytes.Index(key, p.terminator); length < 0 && p.mayEnd {
@@ -229,10 +238,17 @@ func (p *keyPart) appendValue(dst []byte, v Value) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.measure == nil && p.endsEarly(out[len(dst):]) {
-		return nil, fmt.Errorf("the stored value contains %s, which ends the part; change the value or use another separator=", span.Quote(p.terminator))
+	switch stored := out[len(dst):]; {
+	case p.measure == nil && p.endsEarly(stored):
+		return nil, separatorError(p.terminator)
+	case len(p.separator) > 0 && bytes.Contains(stored, p.separator):
+		return nil, separatorError(p.separator)
 	}
 	return append(out, p.terminator...), nil
+}
+
+func separatorError(separator []byte) error {
+	return fmt.Errorf("the stored value contains %s, which separates the key's parts; change the value or use another separator=", span.Quote(separator))
 }
 
 // bucket returns the salt of the rest of a key, as Phoenix computes it.

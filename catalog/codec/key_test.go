@@ -28,7 +28,7 @@ func TestKeyLayouts(t *testing.T) {
 		want   string
 	}{
 		{dailyKey(), []Value{text("c41e4"), IntValue(1), at("2013-02-01")}, "c41e4:1:20130201"},
-		{must(keyOf(":", 0, plainInt, plainText)), []Value{IntValue(':'), text("a:b")}, "\x00\x00\x00::a:b"},
+		{must(keyOf(":", 0, plainInt, plainText)), []Value{IntValue(':'), text("a")}, "\x00\x00\x00::a"},
 		{must(keyOf("", 0, plainText, as(charOf(3), Bytes), plainText)), []Value{text("a"), text("b"), text("")}, "a\x00b  "},
 		{must(keyOf("", 0, plainText.desc(), plainInt)), []Value{text("ab"), IntValue(-1)}, unhex("9E9D FF FFFFFFFF")},
 		{must(keyOf("", 0, phoenixText, phoenixInt)), []Value{text("ab"), IntValue(1)}, unhex("6162 00 80000001")},
@@ -64,6 +64,7 @@ func TestSplitKeepsWhatItFound(t *testing.T) {
 		{dailyKey(), ":1:2013", "no DATE of 8 bytes", 2},
 		{dailyKey(), "c41e4:1:20130201:x", "bytes left", 2},
 		{must(keyOf("", 4, plainText)), "\x01ab", "salt=", 0},
+		{must(keyOf("", 0, plainInt, phoenixText, plainText)), "1234", "no TEXT", 1},
 	} {
 		parts := slices.Repeat([][]byte{{1}}, len(c.key.parts))
 		wantError(t, c.raw, c.key.Split([]byte(c.raw), parts), c.words)
@@ -77,11 +78,32 @@ func TestSplitKeepsWhatItFound(t *testing.T) {
 	wantError(t, "a tab", err, "BINARY or VARCHAR")
 }
 
+func TestTheLastPartTakesTheRest(t *testing.T) {
+	got, err := decodeKey(must(keyOf(":", 0, plainText, plainText)), []byte("site:http://a"))
+	if err != nil || string(got[1].Bytes) != "http://a" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestLongBoundsLoseNoKey(t *testing.T) {
+	long := strings.Repeat("a", 2*longestBound)
+	for _, spec := range []Spec{plainText, plainText.desc(), as(varchar, Ordered)} {
+		k := must(keyOf(":", 0, spec, plainInt))
+		spans := k.Spans([]Domain{closed(varchar, text(long), text(long+"b")), Anything()})
+		for value, want := range map[string]bool{long: true, long + "a": true, long + "b": true, "a": false, "b": false} {
+			if spans.Contains(must(k.Append(nil, []Value{text(value), IntValue(0)}))) != want {
+				t.Errorf("%+v: a value of %d bytes: want %v", spec, len(value), want)
+			}
+		}
+	}
+}
+
 func TestKeyRefusals(t *testing.T) {
 	pair := must(keyOf("::", 0, plainText, plainText))
 	for words, values := range map[string][]Value{
 		`contains "::"`: {text("a:"), text("b")},
 		"allows 32767":  {text(strings.Repeat("a", maxKeyLength-1)), text("")},
+		"separates":     {text("a"), text("b::c")},
 		"be NULL":       {text("a"), null},
 		"2 parts":       {text("a")},
 	} {
@@ -96,6 +118,8 @@ func TestKeyRefusals(t *testing.T) {
 	wantError(t, "separator", err, "remove separator=")
 	_, err = keyOf("", 0, as(varbinary, Phoenix), phoenixText)
 	wantError(t, "VARBINARY", err, "last part")
+	_, err = keyOf(":", 0, as(datetime(0), AsText), plainText)
+	wantError(t, "DATETIME", err, "format=")
 }
 
 func TestSpans(t *testing.T) {

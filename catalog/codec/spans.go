@@ -16,7 +16,7 @@ func (k *Key) Spans(domains []Domain) span.Set {
 	constrained := 0 // parts up to the last one with a constraint
 	for i := range k.parts {
 		p := &k.parts[i]
-		if domains[i].Values.Empty() && !(domains[i].Null && p.nullable()) {
+		if domains[i].Values.Empty() && (!domains[i].Null || !p.nullable()) {
 			return span.Set{}
 		}
 		if !p.allowsAll(domains[i]) {
@@ -44,7 +44,7 @@ func (p *keyPart) allowsAll(d Domain) bool { return d.Values.IsAll() && (d.Null 
 // mayEndAfter reports whether all parts after i can be left off, as Phoenix's trailing NULLs are.
 func (k *Key) mayEndAfter(i int, domains []Domain) bool {
 	for i++; i < len(k.parts); i++ {
-		if !k.parts[i].emptyIsNull || !domains[i].Null {
+		if !k.parts[i].optional || !domains[i].Null {
 			return false
 		}
 	}
