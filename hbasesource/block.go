@@ -40,7 +40,8 @@ func (b *Block) Parse(cells []byte) error {
 		}
 		at = end
 	}
-	b.cells, b.bounds = cells, append(bounds, len(cells))
+	bounds = append(bounds, len(cells))
+	b.cells, b.bounds = cells, bounds
 	return nil
 }
 

@@ -161,7 +161,7 @@ func (f *flaky) Open(ctx context.Context, region hb.Region, scan hb.Scan, limit 
 	return attempt(f, func() (hb.Page, error) { return f.Store.Open(ctx, region, scan, limit) })
 }
 
-// Next also sends a heartbeat before every other page.
+// Next also sends a heartbeat before every third page.
 func (f *flaky) Next(ctx context.Context, scanner hb.Scanner, limit hb.Limit) (hb.Page, error) {
 	if scanner.Calls%3 == 1 {
 		limit.Bytes = 0

@@ -116,7 +116,7 @@ func (w *writer) batches(layout *layout, pending []int) []*batch {
 	filling := map[string]*batch{}
 	for _, index := range pending {
 		mutation := w.mutations[index]
-		region := layout.holding(mutation.Key)
+		region := layout.regions[layout.index(mutation.Key)]
 		if err := region.checkAssigned(); err != nil {
 			w.note(index, Outcome{Err: err})
 			continue

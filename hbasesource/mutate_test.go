@@ -1,7 +1,9 @@
 package hbasesource_test
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -53,7 +55,7 @@ func TestMutate(t *testing.T) {
 		apply("a/f:=bare a/f:x=1 a/g:y=2 b/f:x= c/f:x=3 c/g:y=4 d/f:x=5",
 			put("a", "g:y", "2", "f:x", "0", "f:", "bare"), put("b", "f:x", ""), put("c", "f:x", "3", "g:y", "4"), put("d", "f:x", "5"), put("a", "f:x", "1"))
 		same(t, apply("a/f:=bare a/g:y=9 b/f:x=was empty c/f:x=3 c/g:y=4 d/f:x=5 e/f:x=was absent",
-			onlyIf("f:x", "wrong", deleting("g:y", put("c", "f:x", "no"))), onlyIf("f:x", "", put("d", "f:x", "no")),
+			onlyIf("g:y", "3", deleting("g:y", put("c", "f:x", "no"))), onlyIf("f:x", "", put("d", "f:x", "no")),
 			onlyIf("f:x", "1", deleting("f:x", put("a", "g:y", "9"))),
 			onlyIf("f:x", "", put("b", "f:x", "was empty")), onlyIf("f:x", "", put("e", "f:x", "was absent")),
 		), []bool{false, false, true, true, true})
@@ -77,6 +79,18 @@ func TestMutate(t *testing.T) {
 			apply("a/g:y=8 c/f:x=3 d/f:x="+strconv.Itoa(i), hb.Mutation{Key: []byte("d"), DeleteRow: true}, put("d", "f:x", strconv.Itoa(i)))
 		}
 	})
+}
+
+func TestHBaseRefusesAHugeCell(t *testing.T) {
+	t.Parallel()
+	site := fixture.HBase(t)
+	table := site.Create(t, "huge", oneFamily, nil)
+	huge := put("a", "f:x", strings.Repeat("x", 11<<20))
+	for _, puts := range [][]hb.Put{huge.Puts, slices.Repeat(huge.Puts, 30)} {
+		_, err := site.Client().Mutate(t.Context(), table.Name, []hb.Mutation{{Key: huge.Key, Puts: puts}})
+		fails(t, err, nil, map[bool]string{true: "exceeds limit", false: "too large"}[len(puts) == 1])
+		same(t, errors.Is(err, hb.ErrOutcomeUnknown), false)
+	}
 }
 
 func TestOneOfManyConditionalWritesWins(t *testing.T) {

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// maxMutationBytes leaves room for the rest of a batch within the 256 MiB at which HBase hangs up.
+const maxMutationBytes = 240 << 20
+
 // Mutation changes one row atomically, with the server's timestamp. It must not delete a cell that
 // it also puts, since the delete marker would hide the put.
 type Mutation struct {
@@ -55,6 +58,9 @@ func (m Mutation) check() error {
 	}
 	if len(m.Puts) == 0 && !m.Deletes() {
 		return errors.New("a mutation changes nothing")
+	}
+	if m.size() > maxMutationBytes {
+		return fmt.Errorf("a row of %d MiB is too large for one request to HBase, which takes %d MiB", m.size()>>20, maxMutationBytes>>20)
 	}
 	for _, put := range m.Puts {
 		if m.DeleteRow || slices.Contains(m.DeleteFamilies, put.Column.Family) || slices.Contains(m.DeleteCells, put.Column) {

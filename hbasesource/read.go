@@ -66,13 +66,14 @@ func (r *reader) attempt(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	region := layout.holding(r.rest.Hull().Start)
+	regions := layout.overlapping(r.rest.Hull())
+	region := regions[0]
 	if scan.Reverse {
-		region = layout.before(r.rest.Hull().Stop)
+		region = regions[len(regions)-1]
 	}
 	scan.Keys = r.rest.Intersect(span.Of(region.Keys))
 	if err = region.checkAssigned(); err == nil {
-		if scan.Keys.IsPoints() && !scan.AllVersions {
+		if scan.Keys.IsPoints() && !scan.inPieces() {
 			err = r.get(ctx, region, scan)
 		} else {
 			err = r.scan(ctx, region, scan)

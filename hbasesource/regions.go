@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"sort"
+
+	"github.com/hsqld/hsqld/hbasesource/span"
 )
 
 // layout is a table's regions at one time. They cover every key once, and never change.
@@ -96,18 +98,17 @@ func (c *Client) forget(table TableName) {
 	delete(c.layouts, table)
 }
 
-// holding returns the region of key.
-func (l *layout) holding(key []byte) Region {
-	return l.regions[sort.Search(len(l.regions), func(i int) bool {
-		return bytes.Compare(l.regions[i].Keys.Start, key) > 0
-	})-1]
+// overlapping returns the regions that hold some of keys, which must not be empty.
+func (l *layout) overlapping(keys span.Span) []Region {
+	end := sort.Search(len(l.regions), func(i int) bool {
+		return len(keys.Stop) > 0 && bytes.Compare(l.regions[i].Keys.Start, keys.Stop) >= 0
+	})
+	return l.regions[l.index(keys.Start):end]
 }
 
-// before returns the region of the keys just below stop, where an empty stop is the end.
-func (l *layout) before(stop []byte) Region {
-	return l.regions[sort.Search(len(l.regions), func(i int) bool {
-		return len(stop) > 0 && bytes.Compare(l.regions[i].Keys.Start, stop) >= 0
-	})-1]
+// index returns the place of the region that holds key.
+func (l *layout) index(key []byte) int {
+	return sort.Search(len(l.regions), func(i int) bool { return bytes.Compare(l.regions[i].Keys.Start, key) > 0 }) - 1
 }
 
 func (r Region) checkAssigned() error {

@@ -46,10 +46,15 @@ type Scan struct {
 	// AllVersions asks for every version of each wanted cell. Such rows have no bound on their
 	// size, so they are not joined: a row may arrive in several pieces, each cell once.
 	AllVersions bool
+	// PieceBytes, if not 0, is the size that a response aims at, and rows are then not joined either.
+	// It lets a caller give up on a huge row.
+	PieceBytes int
 	// Expect is how many rows the caller will probably stop after, or 0 if it reads to the end.
 	// It sizes the first calls and never cuts the result.
 	Expect int
 }
+
+func (s Scan) inPieces() bool { return s.AllVersions || s.PieceBytes > 0 }
 
 // Filter is a hint about which rows the caller will throw away: an AllOf, an AnyOf or a CellIn.
 // It names only wanted cells.

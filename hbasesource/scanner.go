@@ -2,6 +2,7 @@ package hbasesource
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 
 	"github.com/hsqld/hsqld/hbasesource/span"
@@ -40,7 +41,7 @@ func (r *reader) scan(ctx context.Context, region Region, scan Scan) error {
 
 // request starts the next call. A scan with Expect begins with a call that also closes its scanner.
 func (r *reader) request(ctx context.Context, cursor *cursor) error {
-	limit := Limit{Rows: allRows, Bytes: r.client.options.ResponseBytes}
+	limit := Limit{Rows: allRows, Bytes: cmp.Or(r.task.Scan.PieceBytes, r.client.options.ResponseBytes)}
 	if expect := min(r.task.Scan.Expect, allRows); expect > 0 {
 		r.rows = max(expect, min(r.rows, allRows/growth)*growth)
 		limit.Rows, limit.Close = r.rows, !r.probed
@@ -61,7 +62,7 @@ func (r *reader) consume(ctx context.Context, cursor *cursor, page Page) error {
 	if err := r.parse(page); err != nil {
 		return err
 	}
-	if r.task.Scan.AllVersions {
+	if r.task.Scan.inPieces() {
 		return r.deliverPieces(page)
 	}
 	joined, whole := r.joiner.join(*r.block, page)

@@ -92,6 +92,30 @@ func TestStreamRunsOnlySoFarAhead(t *testing.T) {
 	})
 }
 
+func TestStreamWidensWhileTheReaderWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := fixture.Memory(t)
+		table := site.Create(t, "widen", oneFamily, sixRegions)
+		fill(table, 300)
+		client, scan := site.NewClient(t, hb.Options{ScansPerQuery: 3, ResponseBytes: 500}), everything(table)
+		scan.Expect = 1
+		var started atomic.Int64
+		var seen []int64 // how many tasks had started at each block of the first
+		_, err := hb.Stream(t.Context(), client, scan, nil, func(ctx context.Context, task hb.Task, _ func(int) error) error {
+			started.Add(1)
+			return client.Read(ctx, task, nil, func(hb.Block) error {
+				if task.Index == 0 {
+					synctest.Wait()
+					seen = append(seen, started.Load())
+				}
+				return nil
+			})
+		}).Next()
+		fails(t, err, io.EOF)
+		same(t, slices.Compact(seen), []int64{1, 2, 3})
+	})
+}
+
 func TestStoppedScansCloseTheirScanners(t *testing.T) {
 	site := fixture.Memory(t)
 	table := site.Create(t, "stop", oneFamily, sixRegions)

@@ -40,13 +40,11 @@ func (c *Client) tasks(ctx context.Context, scan Scan, stats *Stats) ([]Task, er
 		return nil, err
 	}
 	var tasks []Task
-	for known := (layout{regions}); !keys.Empty(); {
-		region := known.holding(keys.Hull().Start)
+	for _, region := range (&layout{regions}).overlapping(keys.Hull()) {
 		for spans := range slices.Chunk(keys.Intersect(span.Of(region.Keys)).Spans(), spansPerTask) {
 			scan.Keys = span.Of(spans...)
 			tasks = append(tasks, Task{Scan: scan, Region: region})
 		}
-		keys = unread(keys, region.Keys, false)
 	}
 	if scan.Reverse {
 		slices.Reverse(tasks)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tsuna/gohbase/pb"
 	"go.uber.org/goleak"
 
 	"github.com/hsqld/hsqld/hbasesource"
@@ -60,6 +61,28 @@ func TestOneLiveZooKeeperIsEnough(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantFinal(t, listTables(t, Config{ZooKeeper: quorum, ZnodeParent: "/elsewhere"}), "no HBase under /elsewhere")
+}
+
+func TestAFullResponseAnswersOnlyTheFirstGets(t *testing.T) {
+	respond := func(exceptions ...string) *pb.MultiResponse {
+		batch := new(pb.RegionActionResult)
+		for i, class := range exceptions {
+			one := &pb.ResultOrException{Index: new(uint32(i))}
+			if class != "" {
+				one.Exception = &pb.NameBytesPair{Name: new("org.apache.hadoop.hbase." + class)}
+			}
+			batch.ResultOrException = append(batch.ResultOrException, one)
+		}
+		return &pb.MultiResponse{RegionActionResult: []*pb.RegionActionResult{batch}}
+	}
+	if answered, err := countAnswers("", respond("", "", resultTooLarge, resultTooLarge)); answered != 2 || err != nil {
+		t.Errorf("got %d, %v; want 2", answered, err)
+	}
+	for _, exceptions := range [][]string{{}, {resultTooLarge}, {"", resultTooLarge, ""}, {"", "NotServingRegionException"}} {
+		if answered, err := countAnswers("", respond(exceptions...)); err == nil {
+			t.Errorf("%q passed for %d answers", exceptions, answered)
+		}
+	}
 }
 
 func TestLargeFiltersWiden(t *testing.T) {
