@@ -1,0 +1,105 @@
+// Package phoenix turns what Apache Phoenix's catalog says of a table into a mapping.
+// It only reads. A table whose rows a mapping could misread is refused, with the reason.
+package phoenix
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/hsqld/hsqld/catalog/mapping"
+	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/hbasesource/span"
+)
+
+// ErrUnsupported marks the refusal of a Phoenix table.
+var ErrUnsupported = errors.New("hsqld cannot read the Phoenix table")
+
+// Load returns the mapping of the Phoenix table, index or view that lives in an HBase table.
+// It is not found if the cluster has no Phoenix, or Phoenix does not know the table.
+func Load(ctx context.Context, client *hbasesource.Client, source hbasesource.TableName) (table *mapping.Table, found bool, err error) {
+	entry, err := lookUp(ctx, client, source)
+	if errors.Is(err, hbasesource.ErrDenied) || errors.Is(err, hbasesource.ErrTableDisabled) {
+		if marked, signErr := showsPhoenix(ctx, client, source); !marked {
+			return nil, false, signErr
+		}
+		return nil, false, fmt.Errorf("%s was written by Phoenix, whose catalog is needed to read it: %w", source, err)
+	}
+	if entry == nil || err != nil {
+		return nil, false, err
+	}
+	if err = entry.checkSupported(source); err == nil {
+		table, err = entry.compile(source)
+	}
+	if err != nil {
+		return nil, false, fmt.Errorf("%w %s: %w; query it through Phoenix", ErrUnsupported, source, err)
+	}
+	if err := checkNoTTL(ctx, client, table); err != nil {
+		return nil, false, err
+	}
+	return table, true, nil
+}
+
+func (e *entry) checkSupported(source hbasesource.TableName) error {
+	t := e.table
+	physical := t["PHYSICAL_TABLE_NAME"]
+	switch {
+	case t.isTrue("TRANSACTIONAL") || t["TRANSACTION_PROVIDER"] != "":
+		return errors.New("it is transactional, so its cells include writes that were never committed")
+	case t.isTrue("MULTI_TENANT"):
+		return errors.New("it is multi-tenant")
+	case t.number("PHOENIX_TTL") > 0 || t["TTL"] != "":
+		return errTTL
+	case physical != "" && physical != source.Name && !strings.HasSuffix(source.Name, "."+physical):
+		return fmt.Errorf("its rows have moved to the HBase table %s", span.Quote([]byte(physical)))
+	case e.isIndex() && t["INDEX_STATE"] != activeIndex:
+		return errors.New("it is an index that is not active, so it may lack rows")
+	case t.number("IMMUTABLE_STORAGE_SCHEME") > packedCells || t.number("ENCODING_SCHEME") > longestQualifier:
+		return errors.New("its storage scheme is newer than those of Phoenix 5.2")
+	}
+	return nil
+}
+
+var errTTL = errors.New("it has a TTL, and Phoenix hides expired rows that HBase still returns")
+
+// describe gives up soon, so that a master that is away does not hold up queries.
+func describe(ctx context.Context, client *hbasesource.Client, source hbasesource.TableName) (hbasesource.Descriptor, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	return client.Describe(ctx, source)
+}
+
+func checkNoTTL(ctx context.Context, client *hbasesource.Client, table *mapping.Table) error {
+	descriptor, _ := describe(ctx, client, table.Source)
+	for _, family := range descriptor.Families {
+		if family.TTL > 0 {
+			return fmt.Errorf("%w %s: %w; query it through Phoenix", ErrUnsupported, table.Source, errTTL)
+		}
+	}
+	return ctx.Err()
+}
+
+// showsPhoenix reports whether a table has Phoenix's coprocessors, or its marker in the first row.
+func showsPhoenix(ctx context.Context, client *hbasesource.Client, source hbasesource.TableName) (bool, error) {
+	descriptor, _ := describe(ctx, client, source) // it takes more rights than reading does
+	for _, value := range descriptor.Attributes {
+		if strings.Contains(value, "org.apache.phoenix.") {
+			return true, nil
+		}
+	}
+	marked, errRead := false, errors.New("one piece is enough")
+	scan := hbasesource.Scan{Table: source, Keys: span.All(), AllCells: true, Expect: 1, PieceBytes: 1 << 20}
+	err := client.ReadAll(ctx, scan, nil, func(block hbasesource.Block) error {
+		for c := range block.Row(0).Cells() {
+			qualifier, value := string(c.Qualifier()), string(c.Value())
+			marked = marked || (qualifier == plainMarker || qualifier == numberedMarker) && len(value) <= 1 && strings.Contains("x\x01\x02", value)
+		}
+		return errRead
+	})
+	if errors.Is(err, errRead) {
+		err = nil
+	}
+	return marked, err
+}
