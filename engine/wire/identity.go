@@ -1,0 +1,26 @@
+package wire
+
+import (
+	"net"
+	"strings"
+
+	"github.com/dolthub/go-mysql-server/sql"
+)
+
+// Version is the MySQL version that the greeting, @@version and VERSION() report. Drivers
+// choose features by it.
+const Version = "8.0.33"
+
+// publishIdentity sets the system variables that describe this server. They are shared by
+// the whole process.
+func publishIdentity(release string, address net.Addr) error {
+	values := map[string]any{
+		"version":            Version,
+		"version_comment":    strings.TrimSpace("hsqld " + release),
+		"max_allowed_packet": maxCommandBytes,
+	}
+	if tcp, ok := address.(*net.TCPAddr); ok {
+		values["port"] = tcp.Port
+	}
+	return sql.SystemVariables.AssignValues(values)
+}
