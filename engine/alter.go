@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/plan"
+
+	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/catalog/mapping"
+)
+
+// alteration is one clause of ALTER TABLE.
+type alteration struct {
+	table sql.Node
+	apply func(*sql.Context, *mapping.Definition) error
+}
+
+// alterations returns the clauses of an ALTER TABLE, or nil if n is something else.
+func alterations(n sql.Node) []alteration {
+	block, ok := n.(*plan.Block)
+	if !ok {
+		if step := alterationOf(n); step.apply != nil {
+			return []alteration{step}
+		}
+		return nil
+	}
+	var steps []alteration
+	for _, clause := range block.Children() {
+		steps = append(steps, alterationOf(clause))
+	}
+	if !slices.ContainsFunc(steps, func(step alteration) bool { return step.apply != nil }) {
+		return nil
+	}
+	return steps
+}
+
+func alterationOf(n sql.Node) alteration {
+	switch n := n.(type) {
+	case *plan.AddColumn:
+		return alteration{n.Table, func(ctx *sql.Context, d *mapping.Definition) error {
+			return placeColumn(ctx, d, len(d.Columns), n.Column(), n.Order(ctx))
+		}}
+	case *plan.DropColumn:
+		return onColumn(n.Table, n.Column, dropColumn)
+	case *plan.RenameColumn:
+		return onColumn(n.Table, n.ColumnName, func(_ *sql.Context, d *mapping.Definition, at int) error {
+			return d.Rename(at, n.NewColumnName)
+		})
+	case *plan.ModifyColumn:
+		return onColumn(n.Table, n.Column(), func(ctx *sql.Context, d *mapping.Definition, at int) error {
+			return modifyColumn(ctx, d, at, n)
+		})
+	case *plan.AlterDefaultSet:
+		return setDefault(n.Table, n.ColumnName, n.Default.String())
+	case *plan.AlterDefaultDrop:
+		return setDefault(n.Table, n.ColumnName, "")
+	case *plan.AlterTableComment:
+		return alteration{n.Table, func(_ *sql.Context, d *mapping.Definition) error {
+			d.Comment = mapping.KeepMapping(d.Comment, n.Comment)
+			return nil
+		}}
+	}
+	return alteration{}
+}
+
+func onColumn(table sql.Node, name string, apply func(ctx *sql.Context, d *mapping.Definition, at int) error) alteration {
+	return alteration{table, func(ctx *sql.Context, d *mapping.Definition) error {
+		at := d.Index(name)
+		if at < 0 {
+			return sql.ErrColumnNotFound.New(name)
+		}
+		return apply(ctx, d, at)
+	}}
+}
+
+func setDefault(table sql.Node, name, text string) alteration {
+	return onColumn(table, name, func(_ *sql.Context, d *mapping.Definition, at int) error {
+		d.Columns[at].Default = text
+		return nil
+	})
+}
+
+func dropColumn(_ *sql.Context, d *mapping.Definition, at int) error {
+	if name := d.Columns[at].Name; d.KeyPart(name) >= 0 {
+		return fmt.Errorf("%s is a part of the row key, so it cannot be dropped; create another mapping instead", name)
+	}
+	d.Columns = slices.Delete(d.Columns, at, at+1)
+	return nil
+}
+
+// modifyColumn keeps the column on its cell, unless the new definition has a mapping of its own.
+func modifyColumn(ctx *sql.Context, d *mapping.Definition, at int, n *plan.ModifyColumn) error {
+	column := n.NewColumn().Copy()
+	if err := d.Rename(at, column.Name); err != nil {
+		return err
+	}
+	column.Comment = mapping.KeepMapping(d.Columns[at].Comment, column.Comment)
+	d.Columns = slices.Delete(d.Columns, at, at+1)
+	return placeColumn(ctx, d, at, column, n.Order(ctx))
+}
+
+func placeColumn(ctx *sql.Context, d *mapping.Definition, at int, column *sql.Column, order *sql.ColumnOrder) error {
+	if d.Index(column.Name) >= 0 {
+		return sql.ErrColumnExists.New(column.Name)
+	}
+	inKey := d.KeyPart(column.Name) >= 0
+	if column.PrimaryKey && !inKey {
+		return unsupported("changing the primary key", "create another table or mapping")
+	}
+	switch {
+	case order == nil:
+	case order.First:
+		at = 0
+	default:
+		if at = d.Index(order.AfterColumn) + 1; at == 0 {
+			return sql.ErrColumnNotFound.New(order.AfterColumn)
+		}
+	}
+	defined, err := columnDefinitionOf(ctx, column, inKey)
+	defined.NotNull = defined.NotNull || inKey
+	d.Columns = slices.Insert(d.Columns, at, defined)
+	return err
+}
+
+// alterTable applies all clauses in one change of the catalog, or none.
+func (e *Engine) alterTable(ctx *sql.Context, steps []alteration) error {
+	if slices.ContainsFunc(steps, func(step alteration) bool { return step.apply == nil }) {
+		return unsupported("this mix of clauses in ALTER TABLE", "change columns in a statement of their own")
+	}
+	target, ok := tableOf(steps[0].table)
+	if !ok {
+		return sql.ErrAlterTableNotSupported.New(steps[0].table.String())
+	}
+	name := catalog.Name{Database: target.source.Table.Database, Table: target.Name()}
+	return e.catalog.AlterTable(ctx, name, func(definition *mapping.Definition) error {
+		if err := e.mayMap(ctx, name, *definition); err != nil {
+			return err
+		}
+		for _, step := range steps {
+			if err := step.apply(ctx, definition); err != nil {
+				return err
+			}
+		}
+		return e.mayMap(ctx, name, *definition)
+	})
+}
+
+func tableOf(n sql.Node) (*table, bool) {
+	resolved, ok := n.(*plan.ResolvedTable)
+	if !ok {
+		return nil, false
+	}
+	found, ok := sql.GetUnderlyingTable(resolved.Table).(*table)
+	return found, ok
+}
+
+func (e *Engine) renameTables(ctx *sql.Context, n *plan.RenameTable) error {
+	db, ok := ours(n.Db)
+	if !ok {
+		return sql.ErrRenameTableNotSupported.New(n.Db.Name())
+	}
+	for i, old := range n.OldNames {
+		err := e.catalog.RenameTable(ctx, db.qualify(old), db.qualify(n.NewNames[i]), func(definition mapping.Definition) error {
+			return e.mayMap(ctx, db.qualify(old), definition)
+		})
+		if errors.Is(err, catalog.ErrExists) {
+			return alreadyExists(ctx, err, false)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/vitess/go/mysql"
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
+
+	"github.com/hsqld/hsqld/catalog"
+)
+
+// dropTables takes names exactly as they are spelled, which the engine's own DROP TABLE does not.
+// As in MySQL, it drops nothing unless it can drop all.
+func (e *Engine) dropTables(ctx *sql.Context, tables ast.TableNames, ifExists bool) error {
+	var found []catalog.Name
+	var unknown []string
+	for _, table := range tables {
+		name := catalog.Name{Database: cmp.Or(table.DbQualifier.String(), ctx.GetCurrentDatabase()), Table: table.Name.String()}
+		switch err := e.catalog.CheckDroppable(ctx, name); {
+		case err == nil:
+			found = append(found, name)
+		case errors.Is(err, catalog.ErrNoTable):
+			unknown = append(unknown, name.String())
+		default:
+			return err
+		}
+	}
+	if len(unknown) > 0 {
+		message := "Unknown table '" + strings.Join(unknown, ",") + "'"
+		if !ifExists {
+			return mysql.NewSQLError(mysql.ERBadTable, "42S02", "%s", message)
+		}
+		ctx.Session.Warn(&sql.Warning{Level: "Note", Code: mysql.ERBadTable, Message: message})
+	}
+	for _, name := range found {
+		if err := e.catalog.DropTable(ctx, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

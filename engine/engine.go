@@ -1,0 +1,65 @@
+// Package engine presents the catalog's tables to go-mysql-server and runs the statements that
+// define them. Its subpackages do the rest: dialect closes the gaps to MySQL, pushdown and scan
+// read tables, and wire talks to clients.
+package engine
+
+import (
+	"context"
+	"errors"
+
+	sqle "github.com/dolthub/go-mysql-server"
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/vitess/go/mysql"
+	"github.com/rs/zerolog"
+
+	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/engine/dialect"
+	"github.com/hsqld/hsqld/engine/pushdown"
+	"github.com/hsqld/hsqld/hbasesource"
+)
+
+// Options configure an Engine.
+type Options struct {
+	// Schema is SQL text with mappings that are kept in this process instead of in HBase.
+	Schema string
+	Log    zerolog.Logger
+}
+
+// Engine answers SQL from the tables of one cluster.
+type Engine struct {
+	SQL *sqle.Engine
+
+	client  *hbasesource.Client
+	catalog *catalog.Catalog
+}
+
+// New returns an engine. It makes no call to HBase, and does not own the client.
+func New(client *hbasesource.Client, options Options) (*Engine, error) {
+	pushdown.Install()
+	if err := closeFileAccess(); err != nil {
+		return nil, err
+	}
+	e := &Engine{client: client, catalog: catalog.New(client)}
+	e.SQL = dialect.NewEngine(provider{e}, sql.EngineOverrides{})
+	e.SQL.Parser = rootAdapter{e.SQL.Parser, e}
+	e.SQL.Analyzer.ExecBuilder.PriorityBuilder = executor{e}
+	e.SQL.Analyzer.Catalog.InfoSchema = informationSchema{e.SQL.Analyzer.Catalog.InfoSchema, e}
+	return e, e.fixSchema(options.Schema)
+}
+
+// NewSession returns the session of a client that has logged in.
+func (e *Engine) NewSession(_ context.Context, conn *mysql.Conn, address string) (sql.Session, error) {
+	client := sql.Client{Capabilities: conn.Capabilities}
+	if account, ok := conn.UserData.(sql.MysqlConnectionUser); ok {
+		client.User, client.Address = account.User, account.Host
+	}
+	return &session{BaseSession: sql.NewBaseSessionWithClientServer(address, client, conn.ConnectionID)}, nil
+}
+
+// Close stops the engine's background work.
+func (e *Engine) Close() error {
+	if err := e.SQL.Close(); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

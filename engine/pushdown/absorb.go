@@ -1,0 +1,187 @@
+package pushdown
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/expression"
+	"github.com/dolthub/go-mysql-server/sql/iters"
+	"github.com/dolthub/go-mysql-server/sql/plan"
+
+	"github.com/hsqld/hsqld/engine/scan"
+)
+
+func (p planner) scanOf(resolved *plan.ResolvedTable) sql.Node {
+	table, ok := resolved.UnderlyingTable().(Table)
+	if !ok {
+		return resolved
+	}
+	source := table.Source()
+	n := &scanNode{source: source, off: p.off, state: new(runState)}
+	n.schema = resolved.Schema(p.ctx)
+	// Ids number the whole table's columns. The schema, which may lack some, keeps their order.
+	firstID, _ := resolved.Columns().Next(1)
+	for index, column := range source.Table.Columns {
+		if at := len(n.outputs); at < len(n.schema) && n.schema[at].Name == column.Name {
+			n.ids = append(n.ids, firstID+sql.ColumnId(index))
+			n.outputs = append(n.outputs, expression.NewGetField(index, column.Type, column.Name, column.Nullable))
+		}
+	}
+	return n
+}
+
+func columnIDs(set sql.ColSet) (ids []sql.ColumnId) {
+	set.ForEach(func(id sql.ColumnId) { ids = append(ids, id) })
+	return ids
+}
+
+func expressionIDs(exprs []sql.Expression) []sql.ColumnId {
+	ids := make([]sql.ColumnId, len(exprs))
+	for i, e := range exprs {
+		if identified, ok := e.(sql.IdExpression); ok {
+			ids[i] = identified.Id()
+		}
+	}
+	return ids
+}
+
+// renamed returns the node under the names, and if given the ids, of an alias above it.
+func (n scanNode) renamed(ctx *sql.Context, alias sql.Node, ids []sql.ColumnId) sql.Node {
+	if ids != nil && len(ids) != len(n.ids) {
+		return alias
+	}
+	if n.schema = alias.Schema(ctx); ids != nil {
+		n.ids = ids
+	}
+	return &n
+}
+
+// noted returns the node with a line for EXPLAIN about something that stays above it.
+func (n scanNode) noted(what any, why any) *scanNode {
+	n.notes = append(slices.Clip(n.notes), note{what, why})
+	return &n
+}
+
+func (p planner) filter(filter *plan.Filter, child *scanNode) sql.Node {
+	if len(child.order) > 0 {
+		return filter
+	}
+	n := new(*child)
+	var left []sql.Expression
+	for _, conjunct := range expression.SplitConjunction(p.ctx, filter.Expression) {
+		if bound, err := p.bind(n, conjunct); err == nil {
+			n.conjuncts = append(slices.Clip(n.conjuncts), bound)
+		} else {
+			n, left = n.noted(conjunct, err), append(left, conjunct)
+		}
+	}
+	if len(left) == 0 {
+		return n
+	}
+	return plan.NewFilter(p.ctx, expression.JoinAnd(left...), n)
+}
+
+func (p planner) project(project *plan.Project, child *scanNode) sql.Node {
+	n := new(*child)
+	outputs := make([]sql.Expression, len(project.Projections))
+	for i, e := range project.Projections {
+		var err error
+		if outputs[i], err = p.bind(n, e); err != nil {
+			return project
+		}
+	}
+	n.outputs, n.ids, n.schema = outputs, expressionIDs(project.Projections), project.Schema(p.ctx)
+	return n
+}
+
+// ordered returns a scan that delivers its rows sorted, or else child with a note of why it cannot.
+func (p planner) ordered(child *scanNode, conditions sql.SortConditions) (n *scanNode, ok bool, err error) {
+	terms := make([]scan.Term, len(conditions))
+	for i, condition := range conditions {
+		terms[i] = scan.Term{Column: scan.Unused, Descending: condition.Order == sql.Descending}
+		bound, _ := p.bind(new(*child), condition.Expr)
+		if field, ok := bound.(*expression.GetField); ok && condition.NullOrdering == sql.NullsFirst {
+			terms[i].Column = field.Index()
+		}
+	}
+	// A parameter may fix a key part when the node runs, and so change which part leads.
+	if len(child.parameters) > 0 {
+		return child.noted("ORDER BY", "the keys depend on the outer row"), false, nil
+	}
+	read, err := child.newRead(p.ctx, nil)
+	if err != nil {
+		return nil, false, err
+	}
+	order, whyNot := read.CanOrder(terms)
+	if whyNot != "" {
+		return child.noted("ORDER BY", whyNot), false, nil
+	}
+	n = new(*child)
+	n.order = order
+	return n, true, nil
+}
+
+func (p planner) sort(sort *plan.Sort, child *scanNode) (sql.Node, error) {
+	n, ok, err := p.ordered(child, sort.SortConditions)
+	if ok || err != nil {
+		return n, err
+	}
+	return sort.WithChildren(p.ctx, n)
+}
+
+func (p planner) topN(top *plan.TopN, child *scanNode) (sql.Node, error) {
+	n, ok, err := p.ordered(child, top.SortConditions)
+	switch {
+	case err != nil:
+		return nil, err
+	case !ok:
+		return top.WithChildren(p.ctx, n)
+	}
+	return p.limit(plan.NewLimit(top.Limit, n).WithCalcFoundRows(top.CalcFoundRows))
+}
+
+// limit tells the scan below how many rows will be read. The Limit node stays.
+func (p planner) limit(limit *plan.Limit) (sql.Node, error) {
+	rows, err := iters.GetInt64Value(p.ctx, limit.Limit)
+	if limit.CalcFoundRows || err != nil {
+		return limit, nil //nolint:nilerr // the engine reports a bad limit
+	}
+	child, err := p.limited(limit.Child, rows)
+	if err != nil {
+		return nil, err
+	}
+	return limit.WithChildren(p.ctx, child)
+}
+
+func (p planner) limited(n sql.Node, rows int64) (sql.Node, error) {
+	if rows <= 0 || rows > math.MaxInt32 {
+		return n, nil
+	}
+	switch n := n.(type) {
+	case *scanNode:
+		limited := *n
+		limited.limit = int(rows)
+		return &limited, nil
+	case *aggregateNode:
+		if n.streaming != nil { // it can stop at the last row that is wanted
+			return n.streaming, nil
+		}
+		return n, nil
+	case *plan.Offset:
+		skipped, err := iters.GetInt64Value(p.ctx, n.Offset)
+		if err != nil {
+			return nil, fmt.Errorf("OFFSET: %w", err)
+		}
+		rows += skipped
+	case *plan.Project, *plan.SubqueryAlias:
+	default:
+		return n, nil
+	}
+	child, err := p.limited(n.Children()[0], rows)
+	if err != nil {
+		return nil, err
+	}
+	return n.WithChildren(p.ctx, child)
+}

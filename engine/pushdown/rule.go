@@ -1,0 +1,184 @@
+// Package pushdown is the analyzer rule that moves the lowest part of a query plan, from filters
+// up to aggregates, into reads of HBase, and says in EXPLAIN what it moved and what it could not.
+// Declining is always correct: whatever stays in the plan runs in go-mysql-server.
+package pushdown
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/analyzer"
+	"github.com/dolthub/go-mysql-server/sql/plan"
+	"github.com/dolthub/go-mysql-server/sql/transform"
+	"github.com/dolthub/go-mysql-server/sql/types"
+
+	"github.com/hsqld/hsqld/engine/scan"
+)
+
+// Variable is the name of the switch that leaves every comparison and aggregate to the stock engine.
+const Variable = "hsqld_pushdown"
+
+// Table is a table that the rule reads itself.
+type Table interface {
+	Source() scan.Source
+}
+
+// Install adds the rule and its variable to go-mysql-server, whose lists of both are global.
+// It must be called before an analyzer is built.
+var Install = sync.OnceFunc(func() {
+	// The rule borrows the id of the one after it. Subqueries are analyzed without that one, so
+	// both see the finished plan once, after joins are ordered and before fields get their indexes.
+	next := analyzer.OnceAfterAll[0].Id
+	if next.String() != "assignExecIndexes" {
+		panic("go-mysql-server no longer assigns field indexes first among its last rules")
+	}
+	analyzer.OnceAfterAll = slices.Insert(analyzer.OnceAfterAll, 0, analyzer.Rule{Id: next, Apply: apply})
+	// With no rule in this list, simple SELECTs get a private list of rules, which lacks ours.
+	analyzer.AlwaysBeforeDefault = append(analyzer.AlwaysBeforeDefault, analyzer.Rule{Id: next, Apply: keep})
+
+	sql.SystemVariables.AddSystemVariables([]sql.SystemVariable{&sql.MysqlSystemVariable{
+		Name:    Variable,
+		Scope:   sql.GetMysqlScope(sql.SystemVariableScope_Both),
+		Dynamic: true,
+		Type:    types.NewSystemBoolType(Variable),
+		Default: int8(1),
+	}})
+})
+
+func keep(_ *sql.Context, _ *analyzer.Analyzer, n sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
+	return n, transform.SameTree, nil
+}
+
+func apply(ctx *sql.Context, _ *analyzer.Analyzer, n sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
+	setting, err := ctx.GetSessionVariable(ctx, Variable)
+	if err != nil {
+		return nil, transform.SameTree, err
+	}
+	p := planner{ctx: ctx, off: setting == int8(0)}
+	rewritten, err := p.rewrite(n)
+	if err != nil || rewritten == n {
+		return n, transform.SameTree, err
+	}
+	markUsed(ctx, rewritten, nil)
+	if _, ok := n.(*plan.DescribeQuery); ok {
+		err = prepareExplain(ctx, rewritten)
+	}
+	return rewritten, transform.NewTree, err
+}
+
+// planner rewrites a plan from its leaves up. Each table becomes a scanNode, which then takes in
+// the nodes above it for as long as it can.
+type planner struct {
+	ctx   *sql.Context
+	off   bool
+	outer sql.ColSet // columns of enclosing queries, which are constants here
+}
+
+func (p planner) rewrite(n sql.Node) (sql.Node, error) {
+	if resolved, ok := n.(*plan.ResolvedTable); ok {
+		return p.scanOf(resolved), nil
+	}
+	if derived, ok := n.(*plan.SubqueryAlias); ok {
+		p.outer = p.outer.Union(derived.Correlated)
+	}
+	n, _, err := transform.OneNodeExpressions(p.ctx, n, p.rewriteSubquery)
+	if err != nil {
+		return nil, err
+	}
+	switch n.(type) {
+	case *plan.Update, *plan.DeleteFrom:
+		// The engine finds the table to change among their children.
+		n, _, err = transform.NodeExprs(p.ctx, n, p.rewriteSubquery)
+		return n, err
+	}
+	if !readsChildren(n) {
+		return n, nil
+	}
+	if n, err = p.rewriteChildren(n); err != nil {
+		return nil, err
+	}
+	return p.absorb(n)
+}
+
+func (p planner) rewriteSubquery(_ *sql.Context, e sql.Expression) (sql.Expression, transform.TreeIdentity, error) {
+	subquery, ok := e.(*plan.Subquery)
+	if !ok {
+		return e, transform.SameTree, nil
+	}
+	p.outer = p.outer.Union(subquery.Correlated())
+	query, err := p.rewrite(subquery.Query)
+	if err != nil || query == subquery.Query {
+		return e, transform.SameTree, err
+	}
+	return subquery.WithQuery(query), transform.NewTree, nil
+}
+
+func (p planner) rewriteChildren(n sql.Node) (sql.Node, error) {
+	old := n.Children()
+	children := make([]sql.Node, len(old))
+	for i, child := range old {
+		var err error
+		if children[i], err = p.rewrite(child); err != nil {
+			return nil, err
+		}
+	}
+	if slices.Equal(old, children) {
+		return n, nil
+	}
+	return n.WithChildren(p.ctx, children...)
+}
+
+// readsChildren reports whether a node wants only the rows of its children, unlike DDL or SHOW.
+func readsChildren(n sql.Node) bool {
+	switch n.(type) {
+	case *plan.Project, *plan.Filter, *plan.TableAlias, *plan.SubqueryAlias, *plan.JoinNode, *plan.HashLookup,
+		*plan.RangeHeap, *plan.CachedResults, *plan.Max1Row, *plan.GroupBy, *plan.Having, *plan.Window,
+		*plan.Distinct, *plan.OrderedDistinct, *plan.Sort, *plan.TopN, *plan.Limit, *plan.Offset,
+		*plan.SetOp, *plan.RecursiveCte, *plan.Into, *plan.DescribeQuery:
+		return true
+	}
+	return false
+}
+
+// absorb returns n, or a node that does the work of n and its child.
+func (p planner) absorb(n sql.Node) (sql.Node, error) {
+	if limit, ok := n.(*plan.Limit); ok && !p.off {
+		return p.limit(limit)
+	}
+	if distinct, ok := n.(*plan.Distinct); ok && !p.off {
+		return p.distinct(distinct)
+	}
+	children := n.Children()
+	if len(children) != 1 {
+		return n, nil
+	}
+	child, ok := children[0].(*scanNode)
+	if !ok {
+		return n, nil
+	}
+	switch n := n.(type) {
+	case *plan.TableAlias:
+		return child.renamed(p.ctx, n, nil), nil
+	case *plan.Filter:
+		return p.filter(n, child), nil
+	}
+	if p.off {
+		return n, nil
+	}
+	switch n := n.(type) {
+	case *plan.SubqueryAlias:
+		if !n.IsLateral {
+			return child.renamed(p.ctx, n, columnIDs(n.Columns())), nil
+		}
+	case *plan.Project:
+		return p.project(n, child), nil
+	case *plan.GroupBy:
+		return p.groupBy(n, child)
+	case *plan.Sort:
+		return p.sort(n, child)
+	case *plan.TopN:
+		return p.topN(n, child)
+	}
+	return n, nil
+}

@@ -1,0 +1,144 @@
+package scan
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/dolthub/go-mysql-server/sql"
+
+	"github.com/hsqld/hsqld/catalog/codec"
+	"github.com/hsqld/hsqld/engine/vector"
+	"github.com/hsqld/hsqld/hbasesource"
+)
+
+// Unused in a list of output columns stands for one that nobody reads; it is left NULL.
+const Unused = -1
+
+// Output says what Rows returns.
+type Output struct {
+	Columns []int  // batch columns, or Unused
+	Order   []Term // must be one that CanOrder accepts; if empty, rows come in key byte order
+	Limit   int    // if not 0, rows after this many need not be returned
+}
+
+// row is an output row with what it takes to put it in order.
+type row struct {
+	values sql.Row
+	key    []byte        // only for merging buckets
+	terms  []codec.Value // only for sorting
+}
+
+// chunks yields rows a few at a time, then io.EOF. Close may be called at any point.
+type chunks interface {
+	Next() ([]row, error)
+	Close()
+}
+
+// pass is one read of some keys, in byte order or its reverse.
+type pass struct {
+	where   vector.Predicate
+	request hbasesource.Scan
+	output  Output
+	// withKeys fills in row.key; withTerms fills in row.terms, for a sort that needs every row.
+	withKeys, withTerms bool
+}
+
+// Rows starts nothing until its first Next.
+func (q *Query) Rows(output Output) sql.RowIter {
+	for _, term := range output.Order {
+		q.Column(term.Column)
+	}
+	if terms := q.openTerms(q.Where, output.Order); len(terms) > 0 {
+		return &rowIter{source: pull(q.sorted(q.Where, output))}
+	}
+	return &rowIter{source: q.stream(pass{where: q.Where, request: q.Request(), output: output})}
+}
+
+var errEnough = errors.New("the task has found enough rows")
+
+func (q *Query) stream(p pass) chunks {
+	p.request.Expect = p.output.Limit
+	return hbasesource.Stream(q.ctx, q.Client, p.request, q.Stats,
+		func(ctx context.Context, task hbasesource.Task, send func([]row) error) error {
+			limited, left := p.output.Limit > 0 && !p.withTerms, p.output.Limit
+			err := q.eachBatch(ctx, task, p.where, func(b *batch, rows []int32) error {
+				if limited {
+					rows = rows[:min(len(rows), left)]
+				}
+				chunk, err := b.materialize(rows, &p)
+				if err == nil {
+					err = send(chunk)
+				}
+				if left -= len(rows); err == nil && limited && left == 0 {
+					return errEnough
+				}
+				return err
+			})
+			if errors.Is(err, errEnough) {
+				return nil
+			}
+			return err
+		})
+}
+
+// materialize copies rows out of the batch.
+func (b *batch) materialize(rows []int32, p *pass) ([]row, error) {
+	width := len(p.output.Columns)
+	chunk, values := make([]row, len(rows)), make([]any, len(rows)*width)
+	for i, at := range rows {
+		chunk[i].values = values[i*width : (i+1)*width : (i+1)*width]
+		if p.withKeys {
+			chunk[i].key = bytes.Clone(b.rows[at].Key())
+		}
+	}
+	for position, index := range p.output.Columns {
+		if index == Unused {
+			continue
+		}
+		if _, err := b.Column(index, rows); err != nil {
+			return nil, err
+		}
+		for i, at := range rows {
+			values[i*width+position] = b.columns[index].boxed(at)
+		}
+	}
+	for _, term := range p.output.Order { // decoded in any case: a malformed key has no place in the order
+		column, err := b.Column(term.Column, rows)
+		if err != nil {
+			return nil, err
+		}
+		for i := 0; p.withTerms && i < len(rows); i++ {
+			v := column.Value(rows[i])
+			v.Bytes = bytes.Clone(v.Bytes)
+			chunk[i].terms = append(chunk[i].terms, v)
+		}
+	}
+	return chunk, nil
+}
+
+type rowIter struct {
+	source chunks
+	chunk  []row
+}
+
+func (it *rowIter) Next(*sql.Context) (sql.Row, error) {
+	for len(it.chunk) == 0 {
+		var err error
+		if it.chunk, err = it.source.Next(); errors.Is(err, io.EOF) {
+			it.source.Close()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	values := it.chunk[0].values
+	it.chunk = it.chunk[1:]
+	return values, nil
+}
+
+func (it *rowIter) Close(*sql.Context) error {
+	it.source.Close()
+	return nil
+}

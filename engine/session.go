@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/dolthub/go-mysql-server/sql"
+
+	"github.com/hsqld/hsqld/catalog/mapping"
+)
+
+// maxWarnings is MySQL's default max_error_count.
+const maxWarnings = 1024
+
+// session is one client's state.
+type session struct {
+	*sql.BaseSession
+
+	warning sync.Mutex       // region tasks warn too
+	sampled []*mapping.Table // the discovered tables that the current command has named
+}
+
+var (
+	_ sql.LifecycleAwareSession = (*session)(nil)
+	_ sql.TransactionSession    = (*session)(nil)
+)
+
+func (s *session) CommandBegin() error { return nil }
+func (s *session) CommandEnd()         { s.sampled = nil }
+func (s *session) SessionEnd()         {}
+
+func (s *session) Warn(warning *sql.Warning) {
+	s.warning.Lock()
+	defer s.warning.Unlock()
+	if s.WarningCount() < maxWarnings {
+		s.BaseSession.Warn(warning)
+	}
+}
+
+func noteTable(ctx *sql.Context, table *mapping.Table) {
+	if s, ok := ctx.Session.(*session); ok && table.Kind == mapping.Discovered && !slices.Contains(s.sampled, table) {
+		s.sampled = append(s.sampled, table)
+	}
+}
