@@ -69,10 +69,12 @@ func (g *gateway) connect(ctx context.Context) (err error) {
 		return err
 	}
 	// Every round must read from HBase, as Phoenix does. A build without the switch has no cache.
-	const unknownVariable = 1193
-	_, err = g.conn.ExecContext(ctx, "SET hsqld_cache = OFF")
-	if errors.Is(err, &mysql.MySQLError{Number: unknownVariable}) {
+	err = g.conn.QueryRowContext(ctx, "SHOW VARIABLES LIKE 'hsqld_cache'").Scan(new(string), new(string))
+	if errors.Is(err, sql.ErrNoRows) {
 		return nil
+	}
+	if err == nil {
+		_, err = g.conn.ExecContext(ctx, "SET hsqld_cache = OFF")
 	}
 	return err
 }

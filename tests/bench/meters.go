@@ -12,8 +12,8 @@ import (
 // unknown stands for a figure that this machine cannot give: both meters need Linux.
 const unknown = -1
 
-// bytes_sent would count retransmissions twice.
-var socketLine = regexp.MustCompile(`(\S+)\s*\n.*\bbytes_acked:(\d+)`)
+// bytes_acked would be simpler, but a delayed ACK moves bytes to the next contender.
+var socketLine = regexp.MustCompile(`(\S+)\s*\n.*\bbytes_sent:(\d+)(?: bytes_retrans:(\d+))?`)
 
 // bytesSentDuring returns how much the server on a local port sent while work ran. It asks the
 // kernel, so it counts every client alike and adds nothing to their paths.
@@ -37,7 +37,9 @@ func bytesSentByPeer(ctx context.Context, port string) map[string]int64 {
 	out, _ := exec.CommandContext(ctx, "ss", "-tinH", "state", "established", "sport = :"+port).Output()
 	sent := map[string]int64{}
 	for _, match := range socketLine.FindAllStringSubmatch(string(out), -1) {
-		sent[match[1]], _ = strconv.ParseInt(match[2], 10, 64)
+		all, _ := strconv.ParseInt(match[2], 10, 64)
+		resent, _ := strconv.ParseInt(match[3], 10, 64) // 0 if absent
+		sent[match[1]] = all - resent
 	}
 	return sent
 }
