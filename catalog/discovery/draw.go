@@ -124,8 +124,9 @@ func (s *spread) draw(ctx context.Context) error {
 }
 
 // affordable returns how many more probes fit the budget, if no row is larger than those so far.
+// A probe learns that a row has ended only from the start of the next.
 func (s *spread) affordable() int {
-	return max(0, spreadBytes-s.bytes) / (oneProbe.bytes/2 + s.heaviest)
+	return max(0, spreadBytes-s.bytes) / (oneProbe.bytes/2 + 2*s.heaviest)
 }
 
 func (s *spread) weigh(r run) {

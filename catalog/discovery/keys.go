@@ -117,10 +117,12 @@ func separated(keys []string, separator string) keyLayout {
 func textPart(values []string) keyPart {
 	g := refine(values)
 	if g.encoding != codec.AsText {
-		g = guess{sqlType: varchar(max(255, longest(values)))}
+		g = ampleText(values)
 	}
 	return keyPart{g, values}
 }
+
+func ampleText(values []string) guess { return guess{sqlType: varchar(max(255, longest(values)))} }
 
 // concatenated cuts binary keys into Bytes numbers and text, in at most the given number of parts.
 // It returns nil if they do not come apart that way.
@@ -148,38 +150,47 @@ type keyCut struct {
 	rest []string
 }
 
+// cutAt cuts each key at the same place.
+func cutAt(keys []string, width int) (values, rest []string) {
+	return each(keys, func(key string) string { return key[:width] }), each(keys, func(key string) string { return key[width:] })
+}
+
 // firstParts lists what the keys may start with, the likeliest first.
 func firstParts(keys []string) (cuts []keyCut) {
-	cutAt := func(width int) ([]string, []string) {
-		return each(keys, func(key string) string { return key[:width] }), each(keys, func(key string) string { return key[width:] })
-	}
-	shortest := slices.Min(each(keys, func(key string) int { return len(key) }))
 	for _, width := range []int{8, 4} {
-		if shortest < width {
-			continue
+		if all(keys, func(key string) bool { return len(key) >= width }) {
+			if values, rest := cutAt(keys, width); isKeyNumber(values) {
+				cuts = append(cuts, keyCut{keyPart{refine(values), values}, rest})
+			}
 		}
-		if values, rest := cutAt(width); isKeyNumber(values) {
-			cuts = append(cuts, keyCut{keyPart{refine(values), values}, rest})
-		}
+	}
+	printable := each(keys, printablePrefix)
+	if slices.Min(printable) < slices.Max(printable) {
+		return slices.Concat(cuts, terminatedText(keys), fixedText(keys, slices.Min(printable)))
 	}
 	// The first byte of a number that follows may be printable too.
-	printable := slices.Min(each(keys, printablePrefix))
-	for width := printable; width > 0 && width >= printable-1 && width <= 255; width-- {
-		if values, rest := cutAt(width); all(values, func(value string) bool { return !strings.HasSuffix(value, " ") }) {
-			cuts = append(cuts, keyCut{keyPart{guess{sqlType: "char(" + strconv.Itoa(width) + ")"}, values}, rest})
-		}
+	return slices.Concat(cuts, fixedText(keys, printable[0]), fixedText(keys, printable[0]-1), terminatedText(keys))
+}
+
+func fixedText(keys []string, width int) []keyCut {
+	const longestChar = 255
+	if width < 1 || width > longestChar {
+		return nil
 	}
-	if all(keys, func(key string) bool {
-		text, _, ok := strings.Cut(key, "\x00")
-		return ok && text != "" && isText(text)
-	}) {
-		values := each(keys, func(key string) string { return key[:strings.IndexByte(key, 0)] })
-		rest := each(keys, func(key string) string { return key[strings.IndexByte(key, 0)+1:] })
-		if !slices.Contains(rest, "") {
-			cuts = append(cuts, keyCut{keyPart{guess{sqlType: varchar(max(255, longest(values)))}, values}, rest})
+	values, rest := cutAt(keys, width)
+	return []keyCut{{keyPart{guess{sqlType: "char(" + strconv.Itoa(width) + ")"}, values}, rest}}
+}
+
+func terminatedText(keys []string) []keyCut {
+	var values, rests []string
+	for _, key := range keys {
+		text, rest, _ := strings.Cut(key, "\x00")
+		if text == "" || rest == "" || !isText(text) {
+			return nil
 		}
+		values, rests = append(values, text), append(rests, rest)
 	}
-	return cuts
+	return []keyCut{{keyPart{ampleText(values), values}, rests}}
 }
 
 // isKeyNumber is stricter than guessType about a long, which could be two ints, or an int and text.

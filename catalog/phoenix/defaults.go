@@ -13,7 +13,8 @@ import (
 
 var (
 	bareLiteral   = regexp.MustCompile(`(?i)^(?:-?[\d.]+(?:E[-+]?\d+)?|true|false)$`)
-	stringLiteral = regexp.MustCompile(`^'((?:[^'\\]|'')*)'$`)
+	negated       = regexp.MustCompile(`^\((.+) \* -1\)$`) // how Phoenix records a negative integer
+	stringLiteral = regexp.MustCompile(`^'((?:[^'\\]|''|\\\\)*)'$`)
 	// Phoenix reads a time with no zone as UTC.
 	timeLiteral = regexp.MustCompile(`^(?:(?:UNSIGNED_)?(?:DATE|TIME|TIMESTAMP) )?'(\d{4}-\d\d-\d\d)(?:[ T]([\d:.]+)Z?)?'$`)
 )
@@ -48,7 +49,7 @@ func literal(expression string, kind codec.Kind) (text string, ok bool) {
 	switch kind {
 	case codec.Text, codec.Binary:
 		if match := stringLiteral.FindStringSubmatch(expression); match != nil {
-			return strings.ReplaceAll(match[1], "''", "'"), true
+			return strings.NewReplacer("''", "'", `\\`, `\`).Replace(match[1]), true
 		}
 		return "", false
 	case codec.Datetime:
@@ -57,6 +58,7 @@ func literal(expression string, kind codec.Kind) (text string, ok bool) {
 		}
 		return "", false
 	}
+	expression = negated.ReplaceAllString(expression, "-$1")
 	return expression, bareLiteral.MatchString(expression)
 }
 

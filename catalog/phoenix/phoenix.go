@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 	"github.com/hsqld/hsqld/hbasesource/span"
 )
 
-// ErrUnsupported marks the refusal of a Phoenix table.
+// ErrUnsupported marks the refusal of a table that is Phoenix's.
 var ErrUnsupported = errors.New("hsqld cannot read the Phoenix table")
 
 // Load returns the mapping of the Phoenix table, index or view that lives in an HBase table.
@@ -25,7 +26,7 @@ func Load(ctx context.Context, client *hbasesource.Client, source hbasesource.Ta
 		if marked, signErr := showsPhoenix(ctx, client, source); !marked {
 			return nil, false, signErr
 		}
-		return nil, false, fmt.Errorf("%s was written by Phoenix, whose catalog is needed to read it: %w", source, err)
+		return nil, false, fmt.Errorf("%w %s without Phoenix's catalog: %w", ErrUnsupported, source, err)
 	}
 	if entry == nil || err != nil {
 		return nil, false, err
@@ -34,9 +35,9 @@ func Load(ctx context.Context, client *hbasesource.Client, source hbasesource.Ta
 		table, err = entry.compile(source)
 	}
 	if err != nil {
-		return nil, false, fmt.Errorf("%w %s: %w; query it through Phoenix", ErrUnsupported, source, err)
+		return nil, false, refusal(source, err)
 	}
-	if err := checkNoTTL(ctx, client, table); err != nil {
+	if err := checkNoTTL(ctx, client, source); err != nil {
 		return nil, false, err
 	}
 	return table, true, nil
@@ -64,26 +65,27 @@ func (e *entry) checkSupported(source hbasesource.TableName) error {
 
 var errTTL = errors.New("it has a TTL, and Phoenix hides expired rows that HBase still returns")
 
-// describe gives up soon, so that a master that is away does not hold up queries.
-func describe(ctx context.Context, client *hbasesource.Client, source hbasesource.TableName) (hbasesource.Descriptor, error) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	return client.Describe(ctx, source)
+func refusal(source hbasesource.TableName, reason error) error {
+	return fmt.Errorf("%w %s: %w; query it through Phoenix", ErrUnsupported, source, reason)
 }
 
-func checkNoTTL(ctx context.Context, client *hbasesource.Client, table *mapping.Table) error {
-	descriptor, _ := describe(ctx, client, table.Source)
-	for _, family := range descriptor.Families {
-		if family.TTL > 0 {
-			return fmt.Errorf("%w %s: %w; query it through Phoenix", ErrUnsupported, table.Source, errTTL)
-		}
+// checkNoTTL asks the master, since Phoenix's catalog does not record a TTL.
+func checkNoTTL(ctx context.Context, client *hbasesource.Client, source hbasesource.TableName) error {
+	descriptor, err := client.Describe(ctx, source)
+	if err != nil {
+		return fmt.Errorf("%w %s without its descriptor, which says whether rows expire: %w", ErrUnsupported, source, err)
 	}
-	return ctx.Err()
+	if slices.ContainsFunc(descriptor.Families, func(f hbasesource.Family) bool { return f.TTL > 0 }) {
+		return refusal(source, errTTL)
+	}
+	return nil
 }
 
 // showsPhoenix reports whether a table has Phoenix's coprocessors, or its marker in the first row.
 func showsPhoenix(ctx context.Context, client *hbasesource.Client, source hbasesource.TableName) (bool, error) {
-	descriptor, _ := describe(ctx, client, source) // it takes more rights than reading does
+	brief, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	descriptor, _ := client.Describe(brief, source) // it needs the master, and more rights than reading does
 	for _, value := range descriptor.Attributes {
 		if strings.Contains(value, "org.apache.phoenix.") {
 			return true, nil
