@@ -99,7 +99,7 @@ func (s *spread) draw(ctx context.Context) error {
 		return err
 	}
 	var probes []probe
-	for _, region := range evenly(regions, min(regionsOpened, s.affordable()/2)) {
+	for _, region := range evenly(regions, min(regionsOpened, max(1, s.affordable()/2))) {
 		probes = append(probes, probe{keys: region.Keys})
 	}
 	gaps, err := s.probe(ctx, probes)

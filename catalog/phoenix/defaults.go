@@ -13,8 +13,8 @@ import (
 
 var (
 	bareLiteral   = regexp.MustCompile(`(?i)^(?:-?[\d.]+(?:E[-+]?\d+)?|true|false)$`)
-	negated       = regexp.MustCompile(`^\((.+) \* -1\)$`) // how Phoenix records a negative integer
-	stringLiteral = regexp.MustCompile(`^'((?:[^'\\]|''|\\\\)*)'$`)
+	negated       = regexp.MustCompile(`^\((.+) \* -1\)$`)     // how Phoenix records a negative integer
+	stringLiteral = regexp.MustCompile(`^'((?:[^'\\]|'')*)'$`) // Phoenix records a backslash as it is, and reads it as an escape
 	// Phoenix reads a time with no zone as UTC.
 	timeLiteral = regexp.MustCompile(`^(?:(?:UNSIGNED_)?(?:DATE|TIME|TIMESTAMP) )?'(\d{4}-\d\d-\d\d)(?:[ T]([\d:.]+)Z?)?'$`)
 )
@@ -24,14 +24,14 @@ func evaluate(expression string, t sqlType) ([]byte, error) {
 	if expression = strings.TrimSpace(expression); strings.EqualFold(expression, "null") || expression == "''" {
 		return nil, nil
 	}
-	refusal := fmt.Errorf("its DEFAULT, %s, is not a plain literal of its type", span.Quote([]byte(expression)))
+	notLiteral := fmt.Errorf("its DEFAULT, %s, is not a plain literal of its type", span.Quote([]byte(expression)))
 	stored, err := codecOf(t)
 	if err != nil {
 		return nil, err
 	}
 	text, ok := literal(expression, stored.Type().Kind)
 	if !ok || t.raw != "" {
-		return nil, refusal
+		return nil, notLiteral
 	}
 	spelled, err := codec.New(codec.Spec{Type: stored.Type(), Encoding: codec.AsText})
 	if err != nil {
@@ -39,7 +39,7 @@ func evaluate(expression string, t sqlType) ([]byte, error) {
 	}
 	value, err := spelled.Decode([]byte(text), new([]byte))
 	if err != nil {
-		return nil, refusal
+		return nil, notLiteral
 	}
 	return stored.Append(nil, value)
 }
@@ -49,7 +49,7 @@ func literal(expression string, kind codec.Kind) (text string, ok bool) {
 	switch kind {
 	case codec.Text, codec.Binary:
 		if match := stringLiteral.FindStringSubmatch(expression); match != nil {
-			return strings.NewReplacer("''", "'", `\\`, `\`).Replace(match[1]), true
+			return strings.ReplaceAll(match[1], "''", "'"), true
 		}
 		return "", false
 	case codec.Datetime:
