@@ -81,6 +81,8 @@ func checkNoTTL(ctx context.Context, client *hbasesource.Client, source hbasesou
 	return nil
 }
 
+var markerValues = []string{"x", "", "\x01", "\x02"}
+
 // showsPhoenix reports whether a table has Phoenix's coprocessors, or its marker in the first row.
 func showsPhoenix(ctx context.Context, client *hbasesource.Client, source hbasesource.TableName) (bool, error) {
 	brief, cancel := context.WithTimeout(ctx, 2*time.Second)
@@ -96,7 +98,7 @@ func showsPhoenix(ctx context.Context, client *hbasesource.Client, source hbases
 	err := client.ReadAll(ctx, scan, nil, func(block hbasesource.Block) error {
 		for c := range block.Row(0).Cells() {
 			qualifier, value := string(c.Qualifier()), string(c.Value())
-			marked = marked || (qualifier == plainMarker || qualifier == numberedMarker) && len(value) <= 1 && strings.Contains("x\x01\x02", value)
+			marked = marked || (qualifier == plainMarker || qualifier == numberedMarker) && slices.Contains(markerValues, value)
 		}
 		return errRead
 	})
