@@ -1,7 +1,7 @@
 package wire
 
 import (
-	"crypto/sha1" //nolint:gosec // mysql_native_password is defined on SHA-1
+	"crypto/sha1"
 	"crypto/sha256"
 
 	"github.com/dolthub/go-mysql-server/sql/mysql_db"

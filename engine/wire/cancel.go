@@ -66,10 +66,9 @@ func (w *departureWatch) stop() {
 	_ = w.packets.socket.SetReadDeadline(time.Time{})
 }
 
-// interruption runs work and, if it fails after ctx has ended, reports why ctx ended. An
+// interruption replaces an error that came after ctx ended with the reason that it ended. An
 // error that has a MySQL code of its own is kept, since it may say what was left half done.
-func interruption(ctx context.Context, work func() error) error {
-	err := work()
+func interruption(ctx context.Context, err error) error {
 	if err == nil || ctx.Err() == nil {
 		return err
 	}
@@ -90,7 +89,7 @@ func withTimeLimit(ctx *sql.Context, statement sqlparser.Statement, work func(*s
 	}
 	limited, cancel := context.WithTimeoutCause(ctx.Context, limit, errTimeLimit)
 	defer cancel()
-	return interruption(limited, func() error { return work(ctx.WithContext(limited)) })
+	return work(ctx.WithContext(limited))
 }
 
 // timeLimit is the hint after the first SELECT, or else max_execution_time. As in MySQL,

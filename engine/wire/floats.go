@@ -6,9 +6,9 @@ import (
 	"strconv"
 )
 
-// appendDouble prints f as MySQL prints a DOUBLE: the shortest digits that read back the
+// AppendDouble prints f as MySQL prints a DOUBLE: the shortest digits that read back the
 // same, with an exponent only below 1e-15, or from 1e15 up if there is no fraction.
-func appendDouble(out []byte, f float64) []byte {
+func AppendDouble(out []byte, f float64) []byte {
 	size := math.Abs(f)
 	if size == 0 || size >= 1e-15 && (size < 1e15 || f != math.Trunc(f)) {
 		return strconv.AppendFloat(out, f, 'f', -1, 64)
@@ -26,5 +26,5 @@ func appendDouble(out []byte, f float64) []byte {
 func appendSingle(out []byte, f float32) []byte {
 	var digits [16]byte
 	rounded, _ := strconv.ParseFloat(string(strconv.AppendFloat(digits[:0], float64(f), 'e', 5, 64)), 64)
-	return appendDouble(out, rounded)
+	return AppendDouble(out, rounded)
 }

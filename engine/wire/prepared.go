@@ -59,7 +59,7 @@ func (c *conn) bind(text string) (r request, columns []column, err error) {
 		if err == nil && hasResultSet(ctx, node) {
 			columns = describe(ctx, node.Schema(ctx), r.statement)
 		}
-		return err
+		return interruption(ctx, err)
 	})
 	return r, columns, err
 }

@@ -81,9 +81,10 @@ func (c *conn) answer(r request) error {
 func (c *conn) writeResult(ctx *sql.Context, r request) (ok *okPacket, err error) {
 	schema, rows, _, err := c.server.engine.QueryWithBindings(ctx, r.text, r.statement, r.bindings, &sql.QueryFlags{})
 	if err != nil {
-		return nil, err
+		return nil, interruption(ctx, err)
 	}
 	defer func() {
+		err = interruption(ctx, err) // before Close, which cancels ctx itself
 		if closeErr := rows.Close(ctx); err == nil {
 			err = closeErr
 		}

@@ -73,7 +73,7 @@ func (e *rowEncoder) appendString(out []byte, c *column, value any) ([]byte, err
 	case []byte:
 		text = value
 	case float64: // the engine's own formatting would drop the sign
-		text = appendDouble(nil, value)
+		text = AppendDouble(nil, value)
 	case float32:
 		text = appendSingle(nil, value)
 	default:
@@ -166,7 +166,7 @@ func (e *rowEncoder) appendFloat(out []byte, c *column, value any) ([]byte, erro
 	case single:
 		return closeShort(appendSingle(append(out, 0), float32(f)), len(out)), nil
 	}
-	return closeShort(appendDouble(append(out, 0), f), len(out)), nil
+	return closeShort(AppendDouble(append(out, 0), f), len(out)), nil
 }
 
 // appendFormatted sends the text that the column's type gives for value. Where the binary

@@ -69,7 +69,7 @@ func (c *conn) run(query string, work func(*sql.Context) error) error {
 		return err
 	}
 	defer sql.SessionCommandEnd(c.session)
-	return interruption(ctx, func() error { return work(ctx) })
+	return work(ctx)
 }
 
 func (c *conn) useDatabase(name string) error {
@@ -77,7 +77,7 @@ func (c *conn) useDatabase(name string) error {
 	return c.run("", func(ctx *sql.Context) error {
 		db, err := c.server.engine.Analyzer.Catalog.Database(ctx, name)
 		if err != nil {
-			return err
+			return interruption(ctx, err)
 		}
 		if privileged, ok := db.(mysql_db.PrivilegedDatabase); ok {
 			db = privileged.Unwrap()

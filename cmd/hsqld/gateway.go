@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	stdlog "log"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/rs/zerolog"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/term"
+
+	"github.com/hsqld/hsqld/engine"
+	"github.com/hsqld/hsqld/engine/wire"
+	"github.com/hsqld/hsqld/hbasesource"
+)
+
+const httpTimeout = 10 * time.Second
+
+// gatewayFlags are the flags that serve and demo share.
+type gatewayFlags struct {
+	Listen         string `placeholder:"HOST:PORT" help:"Where MySQL clients connect; by default ${listen}."`
+	HTTP           string `name:"http" placeholder:"HOST:PORT" help:"Where /healthz is served; by default ${http}."`
+	TLSCert        string `name:"tls-cert" placeholder:"FILE" help:"The PEM certificate chain offered to MySQL clients; by default one is generated."`
+	TLSKey         string `name:"tls-key" placeholder:"FILE" help:"The PEM private key of --tls-cert."`
+	AllowPlaintext bool   `help:"Let clients on other machines connect without TLS."`
+	LogLevel       string `enum:"debug,info,warn,error" default:"info" help:"The least level that is logged: ${enum}."`
+}
+
+// logger writes to standard error: text for a terminal, JSON lines otherwise.
+func (f *gatewayFlags) logger() zerolog.Logger {
+	var out io.Writer = os.Stderr
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		out = zerolog.ConsoleWriter{Out: os.Stderr, TimeFormat: time.TimeOnly}
+	}
+	level, _ := zerolog.ParseLevel(f.LogLevel) // kong has checked it
+	return zerolog.New(out).Level(level).With().Timestamp().Logger()
+}
+
+func (f *gatewayFlags) certificate() (*tls.Certificate, error) {
+	if f.TLSCert == "" && f.TLSKey == "" {
+		return nil, nil
+	}
+	if f.TLSCert == "" || f.TLSKey == "" {
+		return nil, errors.New("--tls-cert and --tls-key go together: give both, or neither to have a certificate generated")
+	}
+	certificate, err := tls.LoadX509KeyPair(f.TLSCert, f.TLSKey)
+	if err != nil {
+		return nil, fmt.Errorf("--tls-cert and --tls-key must name a PEM certificate and its key: %w", err)
+	}
+	return &certificate, nil
+}
+
+// gateway is an engine over one store, with its two listeners.
+type gateway struct {
+	flags       *gatewayFlags
+	source      *hbasesource.Client
+	password    rootPassword
+	log         zerolog.Logger
+	anyFreePort bool
+
+	mysql, http net.Listener
+}
+
+// run serves until ctx ends or a part fails. It calls ready once clients can connect.
+func (g *gateway) run(ctx context.Context, ready func(context.Context) error) (err error) {
+	config := wire.Config{RootPassword: g.password.text, AllowPlaintext: g.flags.AllowPlaintext, Release: version(), Log: g.log}
+	if config.Certificate, err = g.flags.certificate(); err != nil {
+		return err
+	}
+	if g.mysql, err = (endpoint{"--listen", g.flags.Listen, defaultListen}).listen(g.anyFreePort); err != nil {
+		return err
+	}
+	defer g.mysql.Close()
+	if g.http, err = (endpoint{"--http", g.flags.HTTP, defaultHTTP}).listen(g.anyFreePort); err != nil {
+		return err
+	}
+	defer g.http.Close()
+
+	tables, err := engine.New(g.source, engine.Options{Log: g.log})
+	if err != nil {
+		return err
+	}
+	defer tables.Close()
+	config.NewSession = tables.NewSession
+	server, err := wire.New(tables.SQL, g.mysql, config)
+	if err != nil {
+		return err
+	}
+	return g.serve(ctx, server, ready)
+}
+
+func (g *gateway) serve(parent context.Context, server *wire.Server, ready func(context.Context) error) error {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	web := &http.Server{Handler: routes, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, ErrorLog: stdlog.New(g.log, "", 0)}
+
+	group, ctx := errgroup.WithContext(parent)
+	group.Go(server.Serve)
+	group.Go(func() error { return web.Serve(g.http) })
+	group.Go(func() error { return ready(ctx) })
+	<-ctx.Done()
+	closeErr := errors.Join(server.Close(), web.Close())
+	if err := group.Wait(); parent.Err() == nil {
+		return err
+	}
+	return closeErr
+}
+
+func (g *gateway) printHowToConnect() {
+	host, port := reachable(g.mysql)
+	fmt.Printf("Connect as root with any MySQL client:\n\n"+
+		"  mysql -h %[1]s -P %[2]d -u root -p%[3]s\n"+
+		"  HSQLD_PASSWORD=%[3]s hsqld sql --host %[1]s --port %[2]d \"SHOW TABLES\"\n\n",
+		host, port, g.password.inShell())
+	if g.password.generated {
+		fmt.Printf("This password is new at each start. Set %s to choose one.\n", rootPasswordVariable)
+	}
+}
