@@ -6,6 +6,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/engine/pushdown"
 )
 
 // executor is asked first about every node that is about to run. It refuses some, runs some
@@ -20,6 +21,8 @@ func (x executor) Build(ctx *sql.Context, n sql.Node, _ sql.Row) (sql.RowIter, e
 		return done(x.alterTable(ctx, steps))
 	}
 	switch n := n.(type) {
+	case *plan.DescribeQuery:
+		return pushdown.Explain(ctx, x.SQL.Analyzer.ExecBuilder, n)
 	case *plan.CreateTable:
 		return done(x.createTable(ctx, n))
 	case *plan.RenameTable:

@@ -75,7 +75,7 @@ func (o options) number(key string, most int) (int, error) {
 func (o options) choice(key string, allowed ...string) (string, error) {
 	value := strings.ToLower(o[key])
 	if o.has(key) && !slices.Contains(allowed, value) {
-		return "", fmt.Errorf("%s=%s: give %s", key, o[key], strings.Join(allowed, " or "))
+		return "", fmt.Errorf("%s=%s: the choices are %s", key, o[key], strings.Join(allowed, ", "))
 	}
 	return value, nil
 }

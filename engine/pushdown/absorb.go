@@ -19,6 +19,7 @@ func (p planner) scanOf(resolved *plan.ResolvedTable) sql.Node {
 		return resolved
 	}
 	source := table.Source()
+	*p.scans++
 	n := &scanNode{source: source, off: p.off, state: new(runState)}
 	n.schema = resolved.Schema(p.ctx)
 	// Ids number the whole table's columns. The schema, which may lack some, keeps their order.
@@ -132,6 +133,9 @@ func (p planner) sort(sort *plan.Sort, child *scanNode) (sql.Node, error) {
 }
 
 func (p planner) topN(top *plan.TopN, child *scanNode) (sql.Node, error) {
+	if top.CalcFoundRows { // a Limit in its place would be cut short before it had counted
+		return top, nil
+	}
 	n, ok, err := p.ordered(child, top.SortConditions)
 	switch {
 	case err != nil:
@@ -139,7 +143,7 @@ func (p planner) topN(top *plan.TopN, child *scanNode) (sql.Node, error) {
 	case !ok:
 		return top.WithChildren(p.ctx, n)
 	}
-	return p.limit(plan.NewLimit(top.Limit, n).WithCalcFoundRows(top.CalcFoundRows))
+	return p.limit(plan.NewLimit(top.Limit, n))
 }
 
 // limit tells the scan below how many rows will be read. The Limit node stays.

@@ -2,6 +2,7 @@ package pushdown
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,36 @@ func list[T any](items []T) string {
 		shown[i] = shorten(item)
 	}
 	return strings.Join(shown, ", ")
+}
+
+// Explain runs EXPLAIN, and for EXPLAIN ANALYZE the query too.
+func Explain(ctx *sql.Context, builder sql.NodeExecBuilder, n *plan.DescribeQuery) (sql.RowIter, error) {
+	if err := prepareExplain(ctx, n.Query()); err != nil {
+		return nil, err
+	}
+	if n.Format.Analyze {
+		if err := runToEnd(ctx, builder, n.Query()); err != nil {
+			return nil, err
+		}
+	}
+	var rows []sql.Row
+	for line := range strings.Lines(sql.Describe(ctx, n.Query(), n.Format)) {
+		if line = strings.TrimRight(line, " \r\n"); line != "" {
+			rows = append(rows, sql.Row{line})
+		}
+	}
+	return sql.RowsToRowIter(rows...), nil
+}
+
+func runToEnd(ctx *sql.Context, builder sql.NodeExecBuilder, query sql.Node) error {
+	if !query.IsReadOnly() {
+		return errors.New("EXPLAIN ANALYZE runs its statement, so it takes only one that changes nothing; use plain EXPLAIN")
+	}
+	rows, err := builder.Build(ctx, query, nil)
+	if err != nil {
+		return err
+	}
+	return eachRow(ctx, rows, func(sql.Row) bool { return true })
 }
 
 // prepareExplain has every scan in a plan describe itself, and count its work if it runs.

@@ -1,7 +1,7 @@
 package pushdown
 
 import (
-	"errors"
+	"cmp"
 	"io"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -30,22 +30,31 @@ func (r *replay) open(ctx *sql.Context, open func() (sql.RowIter, error)) (sql.R
 	return open()
 }
 
-func (r *replay) record(ctx *sql.Context, open func() (sql.RowIter, error)) (err error) {
+func (r *replay) record(ctx *sql.Context, open func() (sql.RowIter, error)) error {
 	source, err := open()
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, source.Close(ctx)) }()
 	var rows []sql.Row
-	for values := 0; values < maxReplayed; {
-		row, err := source.Next(ctx)
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a cut connection
-			r.rows, r.complete = rows, true
-			break
-		} else if err != nil {
-			return err
-		}
+	values := 0
+	err = eachRow(ctx, source, func(row sql.Row) bool {
 		rows, values = append(rows, row), values+1+len(row)
+		return values < maxReplayed
+	})
+	if err == nil && values < maxReplayed {
+		r.rows, r.complete = rows, true
 	}
-	return nil
+	return err
+}
+
+// eachRow hands rows to use until they end or it returns false, and closes them.
+func eachRow(ctx *sql.Context, rows sql.RowIter, use func(sql.Row) bool) error {
+	row, err := rows.Next(ctx)
+	for err == nil && use(row) {
+		row, err = rows.Next(ctx)
+	}
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a cut connection
+		err = nil
+	}
+	return cmp.Or(err, rows.Close(ctx))
 }

@@ -55,16 +55,13 @@ func apply(ctx *sql.Context, _ *analyzer.Analyzer, n sql.Node, _ *plan.Scope, _ 
 	if err != nil {
 		return nil, transform.SameTree, err
 	}
-	p := planner{ctx: ctx, off: setting == int8(0)}
+	p := planner{ctx: ctx, off: setting == int8(0), scans: new(int)}
 	rewritten, err := p.rewrite(n)
-	if err != nil || rewritten == n {
+	if err != nil || *p.scans == 0 {
 		return n, transform.SameTree, err
 	}
 	markUsed(ctx, rewritten, nil)
-	if _, ok := n.(*plan.DescribeQuery); ok {
-		err = prepareExplain(ctx, rewritten)
-	}
-	return rewritten, transform.NewTree, err
+	return rewritten, transform.NewTree, nil
 }
 
 // planner rewrites a plan from its leaves up. Each table becomes a scanNode, which then takes in
@@ -73,6 +70,7 @@ type planner struct {
 	ctx   *sql.Context
 	off   bool
 	outer sql.ColSet // columns of enclosing queries, which are constants here
+	scans *int       // how many tables have been replaced
 }
 
 func (p planner) rewrite(n sql.Node) (sql.Node, error) {
@@ -108,22 +106,21 @@ func (p planner) rewriteSubquery(_ *sql.Context, e sql.Expression) (sql.Expressi
 	}
 	p.outer = p.outer.Union(subquery.Correlated())
 	query, err := p.rewrite(subquery.Query)
-	if err != nil || query == subquery.Query {
+	if err != nil {
 		return e, transform.SameTree, err
 	}
 	return subquery.WithQuery(query), transform.NewTree, nil
 }
 
 func (p planner) rewriteChildren(n sql.Node) (sql.Node, error) {
-	old := n.Children()
-	children := make([]sql.Node, len(old))
-	for i, child := range old {
+	children, before := slices.Clone(n.Children()), *p.scans
+	for i, child := range children {
 		var err error
 		if children[i], err = p.rewrite(child); err != nil {
 			return nil, err
 		}
 	}
-	if slices.Equal(old, children) {
+	if *p.scans == before {
 		return n, nil
 	}
 	return n.WithChildren(p.ctx, children...)
@@ -135,7 +132,7 @@ func readsChildren(n sql.Node) bool {
 	case *plan.Project, *plan.Filter, *plan.TableAlias, *plan.SubqueryAlias, *plan.JoinNode, *plan.HashLookup,
 		*plan.RangeHeap, *plan.CachedResults, *plan.Max1Row, *plan.GroupBy, *plan.Having, *plan.Window,
 		*plan.Distinct, *plan.OrderedDistinct, *plan.Sort, *plan.TopN, *plan.Limit, *plan.Offset,
-		*plan.SetOp, *plan.RecursiveCte, *plan.Into, *plan.DescribeQuery:
+		*plan.SetOp, *plan.RecursiveCte, *plan.Into:
 		return true
 	}
 	return false

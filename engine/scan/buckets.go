@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 
@@ -46,7 +45,7 @@ func (m *bucketMerge) Next() ([]row, error) {
 		var err error
 		if cursor.chunk, err = cursor.source.Next(); err == nil {
 			m.insert(cursor)
-		} else if !errors.Is(err, io.EOF) {
+		} else if !isEnd(err) {
 			return nil, err
 		}
 	}

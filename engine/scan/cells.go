@@ -15,10 +15,10 @@ import (
 // Cells streams (row key, family, qualifier, timestamp, value) for every version of every cell in keys.
 func Cells(ctx context.Context, client *hbasesource.Client, table hbasesource.TableName, keys span.Span) sql.RowIter {
 	request := hbasesource.Scan{Table: table, Keys: span.Of(keys), AllCells: true, AllVersions: true}
-	return &rowIter{source: hbasesource.Stream(ctx, client, request, nil,
+	return newRowIter(ctx, hbasesource.Stream(ctx, client, request, nil,
 		func(ctx context.Context, task hbasesource.Task, send func([]row) error) error {
 			return client.Read(ctx, task, nil, func(block hbasesource.Block) error { return sendCells(block, send) })
-		})}
+		}))
 }
 
 func sendCells(block hbasesource.Block, send func([]row) error) error {

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/hsqld/hsqld/catalog/codec"
@@ -208,7 +207,7 @@ func drain(source chunks, emit func([]row) error) error {
 	defer source.Close()
 	for {
 		chunk, err := source.Next()
-		if errors.Is(err, io.EOF) {
+		if isEnd(err) {
 			return nil
 		}
 		if err == nil {

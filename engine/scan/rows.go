@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
@@ -51,9 +50,9 @@ func (q *Query) Rows(output Output) sql.RowIter {
 		q.Column(term.Column)
 	}
 	if terms := q.openTerms(q.Where, output.Order); len(terms) > 0 {
-		return &rowIter{source: pull(q.sorted(q.Where, output))}
+		return newRowIter(q.ctx, pull(q.sorted(q.Where, output)))
 	}
-	return &rowIter{source: q.stream(pass{where: q.Where, request: q.Request(), output: output})}
+	return newRowIter(q.ctx, q.stream(pass{where: q.Where, request: q.Request(), output: output}))
 }
 
 var errEnough = errors.New("the task has found enough rows")
@@ -116,29 +115,4 @@ func (b *batch) materialize(rows []int32, p *pass) ([]row, error) {
 		}
 	}
 	return chunk, nil
-}
-
-type rowIter struct {
-	source chunks
-	chunk  []row
-}
-
-func (it *rowIter) Next(*sql.Context) (sql.Row, error) {
-	for len(it.chunk) == 0 {
-		var err error
-		if it.chunk, err = it.source.Next(); errors.Is(err, io.EOF) {
-			it.source.Close()
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	values := it.chunk[0].values
-	it.chunk = it.chunk[1:]
-	return values, nil
-}
-
-func (it *rowIter) Close(*sql.Context) error {
-	it.source.Close()
-	return nil
 }
