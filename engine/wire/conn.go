@@ -57,7 +57,11 @@ func (c *conn) serve() {
 		return
 	}
 	c.writeOK(okPacket{})
-	for c.flush() == nil && c.serveCommand() {
+	for c.flush() == nil {
+		c.shrink()
+		if !c.serveCommand() {
+			return
+		}
 	}
 }
 
@@ -72,7 +76,6 @@ func (c *conn) refuse(err error) {
 
 // serveCommand answers the next command, and reports whether the client is still there.
 func (c *conn) serveCommand() bool {
-	c.shrink()
 	packet, err := c.read(maxCommandBytes)
 	switch {
 	case errors.Is(err, errTooLarge):

@@ -64,7 +64,8 @@ func (c *conn) login() error {
 // writeGreeting names caching_sha2_password, the one method that 9.x clients always have.
 func (c *conn) writeGreeting(salt []byte) {
 	c.begin()
-	out := append(c.out, protocolVersion)
+	out := c.out
+	out = append(out, protocolVersion)
 	out = append(out, Version+"\x00"...)
 	out = appendUint(out, uint64(c.peer.ConnectionID), 4)
 	out = append(append(out, salt[:8]...), 0)
@@ -75,7 +76,8 @@ func (c *conn) writeGreeting(salt []byte) {
 	out = append(out, byte(len(salt)+1))
 	out = append(out, make([]byte, 10)...)
 	out = append(append(out, salt[8:]...), 0)
-	c.out = append(out, sha2Method+"\x00"...)
+	out = append(out, sha2Method+"\x00"...)
+	c.out = out
 	c.end()
 }
 

@@ -56,6 +56,11 @@ func (c *conn) parse(text string, multi bool) (request, string, error) {
 // answer runs one statement and writes its result. The closing packet comes last, once
 // nothing can fail, so that an error can always take its place.
 func (c *conn) answer(r request) error {
+	if show, ok := r.statement.(*sqlparser.Show); ok && strings.EqualFold(show.Type, "warnings") {
+		// Clients send this unasked, which must not change what ROW_COUNT() says next.
+		rowCount := &c.session.GetLastQueryInfo().RowCount
+		defer rowCount.Store(rowCount.Load())
+	}
 	var ok *okPacket
 	err := c.run(r.text, func(ctx *sql.Context) error {
 		return withTimeLimit(ctx, r.statement, func(ctx *sql.Context) error {

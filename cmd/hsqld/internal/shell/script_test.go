@@ -2,6 +2,7 @@ package shell
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func TestReadStatement(t *testing.T) {
 		for ; err == nil; next, err = readStatement(input) {
 			got = append(got, next)
 		}
-		if err != io.EOF || !slices.Equal(got, want) {
+		if !errors.Is(err, io.EOF) || !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, %v; want %q", script, got, err, want)
 		}
 	}
