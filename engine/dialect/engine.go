@@ -7,6 +7,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/analyzer"
 
+	"github.com/hsqld/hsqld/engine/dialect/function"
 	"github.com/hsqld/hsqld/engine/dialect/syntax"
 )
 
@@ -17,6 +18,9 @@ func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sq
 	a := analyzer.NewBuilder(provider).AddOverrides(overrides).Build()
 	// It mixes up a derived table with the table inside it, and loses the result set under LIMIT.
 	replaceRule(a, "replaceSubqueries", nil)
+	replaceRule(a, "applyDefaultSelectLimit", applySelectLimit)
+	last := a.Batches[len(a.Batches)-1]
+	last.Rules = slices.Insert(slices.Clone(last.Rules), len(last.Rules)-1, analyzer.Rule{Id: last.Rules[0].Id, Apply: useExactKeys})
 	return sqle.New(a, nil)
 }
 
@@ -36,16 +40,23 @@ func replaceRule(a *analyzer.Analyzer, name string, apply analyzer.RuleFunc) {
 	panic("go-mysql-server no longer has the rule " + name)
 }
 
-// The analyzer has one place for functions that win over its own, and it is global.
-func init() { analyzer.ExternalFunctionProvider = functions{} }
+func init() {
+	// The analyzer has one place for functions that win over its own, and it is global.
+	analyzer.ExternalFunctionProvider = functions{}
+	// While this list is empty, a plain SELECT takes a private list of rules and skips ours.
+	analyzer.AlwaysBeforeDefault = append(analyzer.AlwaysBeforeDefault, analyzer.Rule{Id: -1, Apply: unifyUnions})
+}
 
 type functions struct{}
 
 func (functions) Function(_ *sql.Context, _, name string) (sql.Function, bool) {
 	if name == "sum" || name == "avg" {
 		return sql.Function1{Name: name, Fn: func(ctx *sql.Context, arg sql.Expression) sql.Expression {
-			return newSum(ctx, arg, name == "avg")
+			return newSum(ctx, function.AsNumber(ctx, arg), name == "avg")
 		}}, true
+	}
+	if build := function.Named(name); build != nil {
+		return sql.FunctionN{Name: name, Fn: sql.CreateFuncNArgs(build)}, true
 	}
 	return nil, false
 }

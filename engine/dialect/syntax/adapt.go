@@ -1,13 +1,42 @@
 package syntax
 
 import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/hsqld/hsqld/engine/dialect/function"
 	"github.com/hsqld/hsqld/engine/dialect/value"
 )
 
-// adapt returns the node to bind in place of one whose children are already adapted.
-func adapt(node any) (any, error) {
+// adapter changes the tree of one statement, in two passes: its shape, and then its operators.
+type adapter struct {
+	restore   func(node any)
+	assigned  []string            // user variables
+	spellings map[string][]string // of aggregates, by their lower case
+}
+
+func (a *adapter) adapt(statement *ast.Statement, length int) error {
+	for _, visit := range []func(any) (any, error){a.reshape, a.bind} {
+		w := walker{visit: visit, budget: 20*length + 1000}
+		if err := w.walk(reflect.ValueOf(statement).Elem()); err != nil {
+			return err
+		}
+		// The expressions of a table's definition are stored as text, so they stay stock.
+		if ddl, ok := (*statement).(*ast.DDL); ok && ddl.ViewSpec == nil && ddl.OptSelect == nil {
+			break
+		} else if _, ok := (*statement).(*ast.AlterTable); ok {
+			break
+		}
+	}
+	return nil
+}
+
+func (a *adapter) reshape(node any) (any, error) {
+	a.restore(node)
 	switch n := node.(type) {
 	case *ast.Explain:
 		n.Plan = true // the other form is a placeholder row
@@ -15,10 +44,126 @@ func adapt(node any) (any, error) {
 		if len(n.From) > maxTables {
 			return nil, errTooComplex
 		}
+		err := splitGrouping(n)
+		if n.QueryOpts.Distinct {
+			orderDistinctByName(n)
+		}
+		return n, err
+	case *ast.ComparisonExpr:
+		return expandQuantifier(n), nil
+	case *ast.BinaryExpr:
+		n.Left, n.Right = unroundedAverage(n.Left), unroundedAverage(n.Right)
 	case *ast.FuncExpr:
 		if n.Distinct && n.Over != nil {
 			return nil, value.Unsupported("DISTINCT in a window function", "take the distinct rows in a derived table")
 		}
+		if args := arguments(n); n.Name.Lowered() == assignMark && len(args) > 0 {
+			a.assigned = append(a.assigned, variableName(args[0]))
+		} else if name := n.Name.Lowered(); len(args) > 0 && len(args) == len(n.Exprs) && (name == "round" || name == "truncate") {
+			n.Exprs[0].(*ast.AliasedExpr).Expr = unroundedAverage(args[0])
+		}
 	}
 	return node, nil
+}
+
+// unroundedAverage spells AVG as a division, whose hidden digits MySQL keeps for arithmetic.
+func unroundedAverage(e ast.Expr) ast.Expr {
+	average := callOf(e, "avg")
+	if average == nil || average.Over != nil || average.Distinct || len(arguments(average)) != 1 {
+		return e
+	}
+	arg := arguments(average)[0]
+	return call(averageMark, call("sum", arg), call("count", arg))
+}
+
+func (a *adapter) bind(node any) (any, error) {
+	switch n := node.(type) {
+	case *ast.Where:
+		n.Expr = condition(n.Expr)
+	case *ast.AliasedExpr:
+		if literal, ok := n.Expr.(*ast.SQLVal); ok && literal.Type == ast.IntVal && size(literal, 0) > 127 {
+			n.Expr = bind(literal, function.SignedLiteral, literal)
+		}
+	case *ast.With:
+		keepRecursiveTypes(n)
+	case *ast.ColName:
+		if name := variableName(n); name != "" && slices.Contains(a.assigned, name) {
+			return bind(n, function.Variable(name), n), nil
+		}
+	case *ast.FuncExpr:
+		a.tellApart(n, n.Exprs)
+	case *ast.GroupConcatExpr:
+		a.tellApart(n, n.Exprs)
+	}
+	if e, ok := node.(ast.Expr); ok {
+		return bindOperator(e), nil
+	}
+	return node, nil
+}
+
+// tellApart tags an aggregate that differs from an earlier one only in the case of a string:
+// the binder would take SUM(s = 'a') and SUM(s = 'A') for the same.
+func (a *adapter) tellApart(e ast.Expr, args ast.SelectExprs) {
+	if !isAggregate(e) && !isWindow(e) || len(args) == 0 || isStar(args[0]) {
+		return
+	}
+	var spelling string
+	contains(e, func(node ast.SQLNode) bool {
+		if literal, ok := node.(*ast.SQLVal); ok && literal != nil && literal.Type == ast.StrVal {
+			spelling += strconv.Quote(string(literal.Val))
+		} else if ok && literal != nil && literal.Type == ast.ValArg {
+			spelling += "?"
+		}
+		return false
+	})
+	if spelling == "" {
+		return
+	}
+	if a.spellings == nil {
+		a.spellings = map[string][]string{}
+	}
+	key := strings.ToLower(spelling)
+	if strings.Contains(spelling, "?") { // any two parameters may differ so
+		spelling = ast.String(e)
+	}
+	i := slices.Index(a.spellings[key], spelling)
+	if i < 0 {
+		i, a.spellings[key] = len(a.spellings[key]), append(a.spellings[key], spelling)
+	}
+	if first := args[0].(*ast.AliasedExpr); i > 0 {
+		first.Expr = bind(first.Expr, function.Tagged(strconv.Itoa(i)), first.Expr)
+	}
+}
+
+// variableName returns the name of a user variable in lower case, or "" for any other node.
+func variableName(e ast.Expr) string {
+	if injected, ok := e.(ast.InjectedExpr); ok && len(injected.Children) == 1 {
+		e = injected.Children[0]
+	}
+	if column, ok := e.(*ast.ColName); ok {
+		if name, ok := strings.CutPrefix(column.Name.Lowered(), "@"); ok {
+			return strings.Trim(name, "`")
+		}
+	}
+	return ""
+}
+
+func keepRecursiveTypes(with *ast.With) {
+	for _, cte := range with.Ctes {
+		rows, ok := cte.Expr.(*ast.Subquery)
+		if !ok || !with.Recursive {
+			continue
+		}
+		union, ok := rows.Select.(*ast.SetOp)
+		if !ok {
+			continue
+		}
+		if first, ok := union.Left.(*ast.Select); ok {
+			for _, item := range first.SelectExprs {
+				if item, ok := item.(*ast.AliasedExpr); ok {
+					item.As, item.Expr = ast.NewColIdent(itemName(item)), bind(item.Expr, function.KeepType, item.Expr)
+				}
+			}
+		}
+	}
 }

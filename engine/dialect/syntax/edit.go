@@ -47,3 +47,12 @@ func (d *draft) origin(pos int) int {
 	}
 	return min(pos, len(d.typed))
 }
+
+// source returns the typed text that new[from:to] was made from.
+func (d *draft) source(from, to int) string {
+	start := d.origin(from)
+	if i := sort.Search(len(d.edits), func(i int) bool { return d.edits[i].newTo > from }); i < len(d.edits) && d.edits[i].newFrom <= from {
+		start = d.edits[i].from
+	}
+	return d.typed[start:max(d.origin(to), start)]
+}

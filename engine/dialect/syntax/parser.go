@@ -6,11 +6,11 @@ package syntax
 import (
 	"context"
 	"errors"
-	"reflect"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
+	"github.com/dolthub/vitess/go/vt/vterrors"
 
 	"github.com/hsqld/hsqld/engine/dialect/value"
 )
@@ -52,35 +52,38 @@ func parse(ctx context.Context, query string, firstOnly bool, options ast.Parser
 	if err != nil {
 		return nil, 0, err
 	}
-	r := respeller{
-		scanner: scanner{sql: query, limit: len(query), ansiQuotes: options.AnsiQuotes, noEscapes: noEscapes},
-		draft:   draft{typed: query},
+	s := scanner{sql: query, limit: len(query), ansiQuotes: options.AnsiQuotes, noEscapes: noEscapes}
+	statement, end, err := (&respeller{scanner: s}).parse(ctx, firstOnly, options)
+	if _, syntaxError := vterrors.AsSyntaxError(err); syntaxError {
+		if statement, end, err := (&respeller{scanner: s, quoteKeywords: true}).parse(ctx, firstOnly, options); err == nil {
+			return statement, end, nil
+		}
 	}
-	end, err := r.run(firstOnly)
-	if err != nil {
+	return statement, end, err
+}
+
+func (r *respeller) parse(ctx context.Context, firstOnly bool, options ast.ParserOptions) (statement ast.Statement, end int, err error) {
+	r.typed = r.sql
+	if end, err = r.run(firstOnly); err != nil {
 		return nil, 0, err
 	}
 	respelled := r.upTo(end)
-	var statement ast.Statement
 	if firstOnly {
 		statement, end, err = ast.ParseOneWithOptions(ctx, respelled, options)
-		if errors.Is(err, ast.ErrEmpty) {
-			end = len(respelled)
-		}
 	} else {
 		statement, err = ast.ParseWithOptions(ctx, respelled, options)
 	}
-	if err == nil {
-		w := walker{visit: func(node any) (any, error) {
-			r.restore(node, respelled)
-			return adapt(node)
-		}}
-		err = w.walk(reflect.ValueOf(&statement).Elem())
+	if errors.Is(err, ast.ErrEmpty) {
+		return nil, r.origin(len(respelled)), err
 	}
-	if err != nil && !errors.Is(err, ast.ErrEmpty) {
+	if err == nil {
+		a := adapter{restore: func(node any) { r.restore(node, respelled) }}
+		err = a.adapt(&statement, len(respelled))
+	}
+	if err != nil {
 		return nil, 0, err
 	}
-	return statement, r.origin(end), err
+	return statement, r.origin(end), nil
 }
 
 // literalBackslashes reports whether the query is to be read under NO_BACKSLASH_ESCAPES.
@@ -120,11 +123,18 @@ func (d *draft) restore(node any, respelled string) {
 		} else if n.InputExpression != "" && n.StartParsePos < len(respelled) {
 			if i := strings.Index(respelled[n.StartParsePos:], n.InputExpression); i >= 0 {
 				start := n.StartParsePos + i
-				n.InputExpression = d.typed[d.origin(start):d.origin(start+len(n.InputExpression))]
+				n.InputExpression = d.source(start, start+len(n.InputExpression))
 			}
 		}
 	case *ast.DDL:
 		n.SubStatementPositionStart = d.origin(n.SubStatementPositionStart)
 		n.SubStatementPositionEnd = d.origin(n.SubStatementPositionEnd)
 	}
+}
+
+// StoresRows reports whether a statement puts the rows of its query into a table.
+func StoresRows(query string) bool {
+	s := scanner{sql: query, limit: len(query)}
+	t, _ := s.next()
+	return t.is("insert") || t.is("replace") || t.is("create")
 }

@@ -10,8 +10,9 @@ import (
 // walker visits every node of a tree, children first, and may replace it. It uses reflection
 // because ast.Walk cannot replace and skips some clauses, such as the WITH of a UNION.
 type walker struct {
-	visit func(node any) (any, error)
-	depth int
+	visit  func(node any) (any, error)
+	depth  int
+	budget int // of visits: rewrites share subtrees, and nested ones would multiply them
 }
 
 // walk visits what is in or under v, which must be settable.
@@ -41,10 +42,13 @@ func (w *walker) node(slot reflect.Value) error {
 	node := slot.Interface()
 	cost := levelCost
 	switch node.(type) {
+	case ast.InjectedExpr: // a shared subtree that is already done
+		return nil
 	case *ast.AndExpr, *ast.OrExpr:
 		cost = 1
 	}
-	if w.depth += cost; w.depth > maxDepth+20*levelCost { // the statement around a chain is free
+	w.budget--
+	if w.depth += cost; w.budget < 0 || w.depth > maxDepth+20*levelCost { // the statement around a chain is free
 		return errTooComplex
 	}
 	inner := reflect.Indirect(reflect.ValueOf(node))

@@ -19,7 +19,7 @@ func Multiply(a, b *apd.Decimal) *apd.Decimal {
 }
 
 // Divide returns a/b, for b other than 0, cut where MySQL cuts it: after a whole number of
-// words of nine digits. That is usually more digits than the result's type shows.
+// words of nine digits. The result is yet to be rounded to its type.
 func Divide(a, b *apd.Decimal) *apd.Decimal {
 	words := func(digits int) int { return (digits + 8) / 9 * 9 }
 	scaleA, scaleB := max(-int(a.Exponent), 0), max(-int(b.Exponent), 0)

@@ -79,13 +79,16 @@ func (k Kind) Stringy() bool { return k == Text || k == Binary }
 
 // Digits returns the precision and scale that an exact or temporal type has as a decimal.
 func Digits(t sql.Type) (precision, scale int) {
-	switch t := t.(type) {
-	case sql.DecimalType:
-		return int(t.Precision()), int(t.Scale())
-	case sql.DatetimeType:
-		return 14 + t.Precision(), t.Precision()
-	}
 	switch t.Type() {
+	case sqltypes.Decimal:
+		decimal := t.(sql.DecimalType)
+		return int(decimal.Precision()), int(decimal.Scale())
+	case sqltypes.Date:
+		return 8, 0
+	case sqltypes.Datetime, sqltypes.Timestamp:
+		return 14 + Fraction(t), Fraction(t)
+	case sqltypes.Time:
+		return 7 + Fraction(t), Fraction(t)
 	case sqltypes.Int8, sqltypes.Uint8:
 		return 3, 0
 	case sqltypes.Int16, sqltypes.Uint16:

@@ -1,0 +1,209 @@
+package function
+
+import (
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/expression"
+	"github.com/dolthub/go-mysql-server/sql/plan"
+	"github.com/dolthub/go-mysql-server/sql/types"
+
+	"github.com/hsqld/hsqld/engine/dialect/value"
+)
+
+// The stock comparisons are right when both sides have one type, so that is what they are given.
+
+var mirrored = map[string]string{"=": "=", "<=>": "<=>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+// Comparison returns one of = <=> < <= > >=, or nil.
+func Comparison(symbol string) Builder {
+	if mirrored[symbol] == "" {
+		return nil
+	}
+	return func(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
+		return compare(ctx, symbol, args[0], args[1])
+	}
+}
+
+func compare(ctx *sql.Context, symbol string, a, b sql.Expression) (sql.Expression, error) {
+	rowA, isRow := a.(expression.Tuple)
+	if rowB, ok := b.(expression.Tuple); ok && isRow && len(rowA) == len(rowB) {
+		return compareRows(ctx, symbol, rowA, rowB)
+	}
+	if isLiteral(a) && !isLiteral(b) {
+		symbol, a, b = mirrored[symbol], b, a
+	}
+	literal, exact, err := fit(ctx, a, b)
+	switch {
+	case err != nil:
+		return nil, err
+	case exact:
+		b = literal
+	case literal != nil && symbol[0] == '>':
+		symbol, b = ">", literal
+	case literal != nil && (symbol == "<" || symbol == "<="):
+		symbol, b = "<=", literal
+	default:
+		a, b = align(ctx, a, b)
+	}
+	switch symbol {
+	case "<":
+		return expression.NewLessThan(a, b), nil
+	case "<=":
+		return expression.NewLessThanOrEqual(a, b), nil
+	case ">":
+		return expression.NewGreaterThan(a, b), nil
+	case ">=":
+		return expression.NewGreaterThanOrEqual(a, b), nil
+	case "<=>":
+		return expression.NewNullSafeEquals(a, b), nil
+	}
+	return expression.NewEquals(a, b), nil
+}
+
+// maxRowWidth bounds the depth to which an ordering of rows expands.
+const maxRowWidth = 64
+
+func compareRows(ctx *sql.Context, symbol string, a, b expression.Tuple) (sql.Expression, error) {
+	if len(a) == 1 {
+		return compare(ctx, symbol, a[0], b[0])
+	}
+	if len(a) > maxRowWidth {
+		return nil, value.Unsupported("comparing rows of more than 64 values", "compare their parts")
+	}
+	rest, err := compareRows(ctx, symbol, a[1:], b[1:])
+	if err != nil {
+		return nil, err
+	}
+	equality := "="
+	if symbol == "<=>" {
+		equality = symbol
+	}
+	tied, err := compare(ctx, equality, a[0], b[0])
+	if err != nil || symbol == equality {
+		return expression.NewAnd(tied, rest), err
+	}
+	decided, err := compare(ctx, symbol[:1], a[0], b[0])
+	return expression.NewOr(decided, expression.NewAnd(tied, rest)), err
+}
+
+// align converts two expressions so that the stock comparison of them is MySQL's.
+func align(ctx *sql.Context, a, b sql.Expression) (sql.Expression, sql.Expression) {
+	t := comparisonType(ctx, a, b)
+	if t == nil {
+		return a, b
+	}
+	return comparedAs(ctx, a, t), comparedAs(ctx, b, t)
+}
+
+// comparedAs converts an operand. Text that is no date compares as the zero date.
+func comparedAs(ctx *sql.Context, e sql.Expression, t sql.Type) sql.Expression {
+	if !value.KindOf(t).Dated() || !kindOf(ctx, e).Stringy() {
+		return Convert(ctx, e, t)
+	}
+	return newCall(ctx, "cast($ as datetime(6))", t, func(f *frame) any {
+		if at := f.as(0); !f.null || f.err != nil || f.nullable(0) == nil {
+			return at
+		}
+		f.null = false
+		return types.ZeroTime
+	}, e).fold(ctx)
+}
+
+// InSubquery is x IN (rows). The stock one first rounds x to the type of the rows, so a value that
+// this changes must not match.
+func InSubquery(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
+	x, t := args[0], args[1].Type(ctx)
+	in := plan.NewInSubquery(ctx, x, args[1])
+	kind, wanted := kindOf(ctx, x), value.KindOf(t)
+	if !wanted.Exact() && !wanted.Dated() || kind == value.Other || kind == wanted && kind.Integer() || x.Type(ctx).Equals(t) {
+		return in, nil
+	}
+	unchanged, err := compare(ctx, "<=>", x, convert(ctx, x, t))
+	return expression.NewAnd(unchanged, in), err
+}
+
+// comparisonType returns the type in which two expressions compare, or nil if they need none.
+func comparisonType(ctx *sql.Context, a, b sql.Expression) sql.Type {
+	typeA, typeB := a.Type(ctx), b.Type(ctx)
+	x, y := value.KindOf(typeA), value.KindOf(typeB)
+	x, y = min(x, y), max(x, y)
+	switch {
+	case x == value.Null, y == value.Other, x == y && x != value.Fixed && x != value.Time, y.Dated() && x.Dated():
+		return nil
+	case x == value.Fixed && typeA.Equals(typeB):
+		return nil
+	case x.Stringy():
+		if collation, _ := collationOf(ctx, a, b); collation != sql.Collation_binary {
+			return textType(collation, many)
+		}
+		return types.MediumBlob
+	case x.Dated():
+		return value.DatetimeType(value.MaxFraction)
+	case x == value.Time:
+		return types.Time
+	case numericKind(ctx, a).Exact() && numericKind(ctx, b).Exact():
+		_, scaleA := value.Digits(typeA)
+		_, scaleB := value.Digits(typeB)
+		return value.DecimalType(types.DecimalTypeMaxPrecision, max(scaleA, scaleB))
+	}
+	return types.Float64
+}
+
+// Between is x BETWEEN low AND high.
+func Between(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
+	low, err := compare(ctx, ">=", args[0], args[1])
+	if err != nil {
+		return nil, err
+	}
+	high, err := compare(ctx, "<=", args[0], args[2])
+	return expression.NewAnd(low, high), err
+}
+
+// In is x IN (the other arguments). Those that x need not be converted for stay in one stock IN.
+func In(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
+	x := args[0]
+	var fitted, nulls expression.Tuple
+	var others []sql.Expression
+	for _, item := range args[1:] {
+		literal, exact, err := fit(ctx, x, item)
+		switch {
+		case err != nil:
+			return nil, err
+		case exact:
+			fitted = append(fitted, literal)
+		case isLiteral(item) && constant(item) == nil && len(fitted) > 0:
+			nulls = expression.Tuple{expression.NewLiteral(nil, types.Null)}
+		case literal == nil || len(fitted) == 0: // otherwise it lies between two values of x
+			equal, err := compare(ctx, "=", x, item)
+			if err != nil {
+				return nil, err
+			}
+			others = append(others, equal)
+		}
+	}
+	if len(fitted) > 0 {
+		others = append(others, expression.NewInTuple(x, append(fitted, nulls...)))
+	}
+	return anyOf(others), nil
+}
+
+// anyOf joins conditions with OR in a shallow tree.
+func anyOf(conditions []sql.Expression) sql.Expression {
+	if len(conditions) == 1 {
+		return conditions[0]
+	}
+	half := len(conditions) / 2
+	return expression.NewOr(anyOf(conditions[:half]), anyOf(conditions[half:]))
+}
+
+// Not is NOT, for an operand with no column in it: the analyzer folds the stock NOT NULL to true.
+func Not(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
+	return newCall(ctx, "(not $)", types.Boolean, func(f *frame) any { return f.float(0) == 0 }, args...).fold(ctx), nil
+}
+
+// Truth returns a condition for an expression. The stock engine rounds some values first.
+func Truth(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
+	if kind := kindOf(ctx, args[0]); kind.Integer() || kind == value.Null || kind == value.Other {
+		return args[0], nil
+	}
+	return newCall(ctx, "($ <> 0)", types.Boolean, func(f *frame) any { return f.float(0) != 0 }, args...).fold(ctx), nil
+}

@@ -1,0 +1,20 @@
+package syntax
+
+// extraKeywords are reserved by the stock parser, at least in places, and not by MySQL.
+var extraKeywords = words(`
+	application_password_admin audit_abort_exempt audit_admin authentication_policy_admin
+	backup_admin binlog_admin binlog_encryption_admin bit_and bit_or bit_xor clone_admin
+	connection_admin copy cube encrypted encryption_key_admin encryption_key_id escape exclusive
+	firewall_admin firewall_exempt firewall_user flush_optimizer_costs flush_status flush_tables
+	flush_user_resources format group_concat group_replication_admin group_replication_stream
+	innodb_redo_log_archive innodb_redo_log_enable inplace itef_quotes json_arrayagg json_objectagg
+	master_bind master_ssl_verify_server_cert ndb_stored_user next now off page_checksum
+	page_compressed page_compression_level passwordless_user_admin persist_ro_variables_admin plan
+	replication_applier replication_slave_admin resource_group_admin resource_group_user returning
+	role_admin sensitive_variables_observer session_variables_admin set_user_id shared show_routine
+	skip_query_rewrite sql_cache sql_no_cache std stddev stddev_pop stddev_samp substr substring
+	system_time system_variables_admin table_encryption_admin tp_connection_admin transactional
+	var_pop var_samp variance vector version_token_admin xa_recover_admin yes`)
+
+var compoundUnits = words(`year_month day_hour day_minute day_second day_microsecond hour_minute
+	hour_second hour_microsecond minute_second minute_microsecond second_microsecond`)
