@@ -4,4 +4,10 @@
 // Package syntax adapts statements before they are bound, package function holds operators and
 // scalar functions, and package value the conversions under both. This package holds aggregates
 // and analyzer rules, and puts all of it into an engine.
+//
+// What still differs from MySQL: regular expressions are RE2's, without back-references or
+// look-around; dates with a zero month or day are NULL; div_precision_increment is always 4, and
+// names of months and days are English; CUME_DIST, NTH_VALUE, DO, SHOW ERRORS and
+// EXPLAIN FORMAT=JSON are errors; a UNION inside a query keeps the stock column types, and is
+// refused where they would make text of numbers. tests/differential lists each known case.
 package dialect

@@ -1,12 +1,18 @@
 package dialect_test
 
 import (
+	"errors"
+	"fmt"
+	"math"
 	"strings"
 	"testing"
 
+	"github.com/cockroachdb/apd/v3"
 	sqle "github.com/dolthub/go-mysql-server"
 	"github.com/dolthub/go-mysql-server/memory"
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/expression"
+	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/hsqld/hsqld/engine/dialect"
 )
@@ -123,4 +129,52 @@ func TestSums(t *testing.T) {
 	s.want("SELECT SUM(n), AVG(d) FROM t WHERE id > 5", "NULL,NULL")
 	s.want("SELECT SUM(d) OVER (ORDER BY id), AVG(n) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) FROM t",
 		"0.10,4503599627370497.5000;0.30,2.0000;0.50,NULL")
+}
+
+func TestSelectLimit(t *testing.T) {
+	s := newSession(t)
+	s.run("SET sql_select_limit = 1")
+	s.want("SELECT id FROM t", "1")
+	s.want("SELECT DISTINCT d FROM t", "0.10")
+	s.want("SELECT id FROM t LIMIT 2", "1;2")
+	s.want("SELECT id FROM t UNION ALL SELECT id FROM t ORDER BY id DESC", "3")
+	s.want("SELECT id FROM t UNION ALL SELECT id FROM t LIMIT 4", "1;2;3;1")
+	s.run("CREATE TABLE u AS SELECT * FROM t")
+	s.run("INSERT INTO u SELECT id + 10, n, d, s FROM t")
+	s.want("SELECT COUNT(*) FROM (SELECT * FROM u) x WHERE id % 10 IN (SELECT id FROM t)", "6")
+}
+
+func TestLiteralsTakeTheColumnsType(t *testing.T) {
+	plan := newSession(t).run("EXPLAIN SELECT * FROM t WHERE id IN (1, 2.5, '3') AND d >= 0.105 AND 1 + 1 < n")
+	for _, part := range []string{"{[1, 1]}, {[3, 3]}", "t.d > 0.10", "t.n > 2"} {
+		if !strings.Contains(plan, part) {
+			t.Errorf("no %s in %s", part, plan)
+		}
+	}
+}
+
+func TestInnerUnions(t *testing.T) {
+	s := newSession(t)
+	s.want("SELECT * FROM (SELECT DATE('2024-01-31') UNION ALL SELECT 'Total') x", "2024-01-31;Total")
+	s.wantError("SELECT * FROM (SELECT 1e1 AS f UNION ALL SELECT id FROM t) x ORDER BY f", "CAST it to one type")
+}
+
+func TestNamesStayAsTyped(t *testing.T) {
+	const items = "{fn UCASE(s)},@a := id + 1,DATE '2024-01-01',300,1--1"
+	if names, _, err := newSession(t).query("SELECT " + items + " FROM t"); names != items {
+		t.Errorf("got %s, %v", names, err)
+	}
+}
+
+func TestTotalsMergeToTheSameSum(t *testing.T) {
+	s, ctx := newSession(t), sql.NewEmptyContext()
+	average, _ := s.engine.Analyzer.Catalog.Function(ctx, "", "avg")
+	e, err := average.NewInstance(ctx, []sql.Expression{expression.NewLiteral(1, types.Int64)})
+	var a, b dialect.Total
+	err = errors.Join(err, a.Add(ctx, int64(math.MaxInt64)), b.Add(ctx, int64(math.MaxInt64)), b.Add(ctx, int8(-1)))
+	b.AddExact(apd.New(5, 0), 4)
+	a.Merge(&b)
+	if got, failed := e.(*dialect.Sum).Result(ctx, &a); fmt.Sprint(got) != "2635249153387078802.5714" {
+		t.Errorf("got %v, %v", got, errors.Join(err, failed))
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/hsqld/hsqld/engine/dialect/function"
+	"github.com/hsqld/hsqld/engine/dialect/value"
 )
 
 // unifyUnions gives the columns of a UNION whose sides differ MySQL's common type. Only the
@@ -18,28 +19,57 @@ func unifyUnions(ctx *sql.Context, _ *analyzer.Analyzer, n sql.Node, scope *plan
 	if !scope.IsEmpty() || scope.RecursionDepth() > 0 {
 		return n, transform.SameTree, nil
 	}
-	unified, err := unify(ctx, n)
-	return unified, transform.NewTree, err
+	n, err := unify(ctx, n, true)
+	if err != nil {
+		return nil, transform.SameTree, err
+	}
+	n, _, err = transform.NodeWithOpaque(ctx, n, func(ctx *sql.Context, inner sql.Node) (sql.Node, transform.TreeIdentity, error) {
+		if _, ok := inner.(*plan.SetOp); !ok {
+			return inner, transform.SameTree, nil
+		}
+		inner, err := unify(ctx, inner, false)
+		return inner, transform.NewTree, err
+	})
+	return n, transform.NewTree, err
 }
 
-func unify(ctx *sql.Context, n sql.Node) (sql.Node, error) {
+// keptType returns the type that a column of an inner UNION was bound with, if that can stand for
+// the right one.
+func keptType(column *sql.Column, right sql.Type) (sql.Type, error) {
+	if kind, wanted := value.KindOf(column.Type), value.KindOf(right); wanted.Numeric() && !kind.Numeric() || wanted == value.Fixed && kind.Integer() {
+		return nil, value.Unsupported("mixing these types in column "+column.Name+" of a UNION inside a query",
+			"CAST it to one type, such as "+right.String()+", on every side")
+	}
+	return column.Type, nil
+}
+
+func unify(ctx *sql.Context, n sql.Node, outermost bool) (_ sql.Node, err error) {
 	union, ok := n.(*plan.SetOp)
 	if !ok || !converts(ctx, union.Left()) || !converts(ctx, union.Right()) {
 		return n, nil
 	}
 	var sides [2]*plan.Project
 	for i, side := range union.Children() {
-		child, err := unify(ctx, side.(*plan.Project).Child)
-		if err != nil {
-			return nil, err
+		child := side.(*plan.Project).Child
+		if outermost {
+			if child, err = unify(ctx, child, true); err != nil {
+				return nil, err
+			}
 		}
 		sides[i] = plan.NewProject(ctx, slices.Clone(side.(*plan.Project).Projections), child)
 	}
 	changed := *union
 	changed.SortConditions = slices.Clone(union.SortConditions)
-	for i, column := range sides[0].Schema(ctx) {
+	for i, column := range union.Left().Schema(ctx) {
 		fields := []sql.Expression{source(ctx, sides[0], i), source(ctx, sides[1], i)}
 		t := function.CommonType(ctx, fields)
+		if !outermost {
+			if t, err = keptType(column, t); err != nil {
+				return nil, err
+			} else if value.KindOf(t) != value.Text {
+				continue
+			}
+		}
 		for j, side := range sides {
 			side.Projections[i] = expression.NewAlias(ctx, column.Name, function.Convert(ctx, fields[j], t))
 		}

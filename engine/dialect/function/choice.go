@@ -70,7 +70,7 @@ func coalesce(ctx *sql.Context, name string, args []sql.Expression) (sql.Express
 
 // extreme defines GREATEST or LEAST, which keep the argument that compares as wanted.
 func extreme(wanted int) definition {
-	return define(2, many, CommonType, func(f *frame) any {
+	pick := func(f *frame) any {
 		best := f.as(0)
 		for i := 1; i < len(f.args) && !f.null; i++ {
 			v := f.as(i)
@@ -80,7 +80,23 @@ func extreme(wanted int) definition {
 			}
 		}
 		return best
-	})
+	}
+	return definition{2, many, func(ctx *sql.Context, name string, args []sql.Expression) (sql.Expression, error) {
+		result := CommonType(ctx, args)
+		compared := result
+		has := func(k value.Kind) bool {
+			return slices.ContainsFunc(args, func(e sql.Expression) bool { return kindOf(ctx, e) == k })
+		}
+		if has(value.Datetime) {
+			compared = datetimeOfAll(ctx, args)
+		} else if has(value.Date) {
+			compared = types.Date
+		}
+		if value.KindOf(result) == value.Text && value.KindOf(compared).Dated() {
+			result = label(ctx, args)
+		}
+		return Convert(ctx, newCall(ctx, name+"(...)", compared, pick, args...).fold(ctx), result), nil
+	}}
 }
 
 // NullLike is a NULL with the type of its argument.

@@ -99,7 +99,7 @@ func comparedAs(ctx *sql.Context, e sql.Expression, t sql.Type) sql.Expression {
 	if !value.KindOf(t).Dated() || !kindOf(ctx, e).Stringy() {
 		return Convert(ctx, e, t)
 	}
-	return newCall(ctx, "cast($ as datetime(6))", t, func(f *frame) any {
+	return newCall(ctx, "cast($ as "+t.String()+")", t, func(f *frame) any {
 		if at := f.as(0); !f.null || f.err != nil || f.nullable(0) == nil {
 			return at
 		}
@@ -136,6 +136,8 @@ func comparisonType(ctx *sql.Context, a, b sql.Expression) sql.Type {
 			return textType(collation, many)
 		}
 		return types.MediumBlob
+	case x == value.Date && y.Stringy():
+		return types.Date
 	case x.Dated():
 		return value.DatetimeType(value.MaxFraction)
 	case x == value.Time:
@@ -148,13 +150,21 @@ func comparisonType(ctx *sql.Context, a, b sql.Expression) sql.Type {
 	return types.Float64
 }
 
+// listed returns x as BETWEEN and IN compare it with an item: unlike =, they keep the time of text.
+func listed(ctx *sql.Context, x, item sql.Expression) sql.Expression {
+	if kindOf(ctx, x) == value.Date && kindOf(ctx, item).Stringy() && !isLiteral(item) {
+		return convert(ctx, x, value.DatetimeType(0))
+	}
+	return x
+}
+
 // Between is x BETWEEN low AND high.
 func Between(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
-	low, err := compare(ctx, ">=", args[0], args[1])
+	low, err := compare(ctx, ">=", listed(ctx, args[0], args[1]), args[1])
 	if err != nil {
 		return nil, err
 	}
-	high, err := compare(ctx, "<=", args[0], args[2])
+	high, err := compare(ctx, "<=", listed(ctx, args[0], args[2]), args[2])
 	return expression.NewAnd(low, high), err
 }
 
@@ -173,7 +183,7 @@ func In(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
 		case isLiteral(item) && constant(item) == nil && len(fitted) > 0:
 			nulls = expression.Tuple{expression.NewLiteral(nil, types.Null)}
 		case literal == nil || len(fitted) == 0: // otherwise it lies between two values of x
-			equal, err := compare(ctx, "=", x, item)
+			equal, err := compare(ctx, "=", listed(ctx, x, item), item)
 			if err != nil {
 				return nil, err
 			}

@@ -138,7 +138,7 @@ func (s *dateScanner) number(field byte, digits int) int {
 func (s *dateScanner) name(field byte, short bool, first, last int, nameOf func(int) string) {
 	word := s.skip(unicode.IsLetter)
 	for n := first; n <= last; n++ {
-		if name := nameOf(n); !short && strings.EqualFold(word, name) || short && strings.EqualFold(word, name[:3]) {
+		if name := nameOf(n); len(word) >= min(len(name), 3) && (!short || len(word) == 3) && strings.EqualFold(word, name[:min(len(word), len(name))]) {
 			s.fields[field] = n
 			return
 		}

@@ -25,7 +25,7 @@ var regexpFunctions = map[string]definition{
 		}
 		return int64(0)
 	}),
-	"regexp_substr": withRegexp(2, 5, part, func(f *frame, re *regexp.Regexp) any {
+	"regexp_substr": withRegexp(2, 5, joined, func(f *frame, re *regexp.Regexp) any {
 		s := f.text(0)
 		for _, match := range f.matches(re, s, f.intOr(2, 1), max(f.intOr(3, 1), 1)) {
 			return s[match[0]:match[1]]

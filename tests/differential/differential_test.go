@@ -1,0 +1,87 @@
+// Package differential asks hsqld what MySQL was asked, and wants the same values and column types.
+// MySQL's answers are recorded, so the test needs no MySQL. After changing a query, run
+//
+//	go test -tags gms_pure_go ./tests/differential -record /path/to/mysqld
+package differential
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestAgainstMySQL(t *testing.T) {
+	setup, queries := script(t, "testdata/shapes.sql")
+	moreSetup, statements := script(t, "testdata/statements.sql")
+	setup, queries = append(setup, moreSetup...), slices.Concat(queries, statements, generated())
+	slices.Sort(queries)
+	queries = slices.Compact(queries)
+	if *mysqld != "" {
+		recordAnswers(t, setup, queries)
+	}
+	recorded, known := recordedAnswers(t), knownDifferences(t)
+	conn := load(t, startGateway(t), setup)
+	for _, query := range queries {
+		want, ok := recorded[query]
+		if !ok {
+			t.Fatalf("no answer is recorded for %s; run with -record", query)
+		}
+		got, err := answer(t.Context(), conn, query)
+		if got == want && known[query] {
+			t.Errorf("%s\nnow matches: take it out of %s", query, differencesFile)
+		} else if got != want && !known[query] {
+			t.Errorf("%s\nhsqld: %s\nMySQL: %s\nerror: %v", query, got, want, err)
+		}
+		delete(known, query)
+	}
+	for query := range known {
+		t.Errorf("%s lists a query that is not asked: %s", differencesFile, query)
+	}
+	t.Logf("compared %d queries", len(queries))
+}
+
+const differencesFile = "testdata/differences.sql"
+
+func knownDifferences(t *testing.T) map[string]bool {
+	t.Helper()
+	known := map[string]bool{}
+	for _, query := range split(read(t, differencesFile)) {
+		known[query] = true
+	}
+	return known
+}
+
+// script returns the statements of a file before and after its line "-- shapes".
+func script(t *testing.T, path string) (setup, queries []string) {
+	t.Helper()
+	before, after, _ := strings.Cut(read(t, path), "\n-- shapes\n")
+	return split(before), split(after)
+}
+
+var comment = regexp.MustCompile(`(?m)^--.*$`)
+
+func split(text string) []string {
+	var statements []string
+	for statement := range strings.SplitSeq(comment.ReplaceAllString(text, ""), ";\n") {
+		if statement = strings.TrimSpace(statement); statement != "" {
+			statements = append(statements, statement)
+		}
+	}
+	return statements
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	check(t, err)
+	return string(content)
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
