@@ -96,7 +96,7 @@ func (s *Sum) WithChildren(ctx *sql.Context, children ...sql.Expression) (sql.Ex
 }
 
 // WithId implements sql.IdExpression.
-func (s *Sum) WithId(id sql.ColumnId) sql.IdExpression { return s.around(s.Sum.WithId(id)) } //nolint:revive,staticcheck // the interface's spelling
+func (s *Sum) WithId(id sql.ColumnId) sql.IdExpression { return s.around(s.Sum.WithId(id)) } //nolint:revive // the interface's spelling
 
 // WithWindow implements sql.WindowAdaptableExpression.
 func (s *Sum) WithWindow(ctx *sql.Context, w *sql.WindowDefinition) sql.WindowAdaptableExpression {

@@ -8,25 +8,25 @@ import (
 )
 
 var searchFunctions = map[string]definition{
-	"locate": collated(2, 3, func(f *frame, c sql.CollationID) any { return f.locate(c, f.text(0), f.text(1), f.intOr(2, 1)) }),
-	"instr":  collated(2, 2, func(f *frame, c sql.CollationID) any { return f.locate(c, f.text(1), f.text(0), 1) }),
-	"strcmp": collated(2, 2, func(f *frame, c sql.CollationID) any {
+	"locate": collated(3, func(f *frame, c sql.CollationID) any { return f.locate(c, f.text(0), f.text(1), f.intOr(2, 1)) }),
+	"instr":  collated(2, func(f *frame, c sql.CollationID) any { return f.locate(c, f.text(1), f.text(0), 1) }),
+	"strcmp": collated(2, func(f *frame, c sql.CollationID) any {
 		return int64(slices.Compare(f.weights(f.text(0), c), f.weights(f.text(1), c)))
 	}),
-	"find_in_set":     collated(2, 2, findInSet),
+	"find_in_set":     collated(2, findInSet),
 	"replace":         define(3, 3, grown, replace),
 	"substring_index": define(3, 3, part, substringIndex),
 }
 
 // collated defines an integer function of text in the collation of its first two arguments, or
 // for a search, of the text that is searched.
-func collated(least, most int, fn func(*frame, sql.CollationID) any) definition {
-	return definition{least, most, func(ctx *sql.Context, name string, args []sql.Expression) (sql.Expression, error) {
+func collated(most int, fn func(*frame, sql.CollationID) any) definition {
+	return definition{2, most, func(ctx *sql.Context, name string, args []sql.Expression) (sql.Expression, error) {
 		collation, _ := collationOf(ctx, args[:2]...)
 		if searched, ok := map[string]int{"instr": 0, "locate": 1}[name]; ok {
 			collation, _ = collationOf(ctx, args[searched])
 		}
-		return define(least, most, integer, func(f *frame) any { return fn(f, collation) }).build(ctx, name, args)
+		return define(2, most, integer, func(f *frame) any { return fn(f, collation) }).build(ctx, name, args)
 	}}
 }
 

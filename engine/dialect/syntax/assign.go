@@ -30,7 +30,7 @@ var (
 
 func endsExpression(previous, t token) bool {
 	if t.text == "" || t.kind == symbol {
-		return strings.Contains(",);}", t.text)
+		return t.text == "" || strings.ContainsAny(t.text, ",);}")
 	}
 	before, next := strings.ToLower(previous.text), strings.ToLower(t.text)
 	afterOperand := previous.is(")") || previous.is("}") || previous.is("?") ||

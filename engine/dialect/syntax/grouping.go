@@ -144,7 +144,7 @@ func (g *grouping) column(e ast.Expr) ast.Expr {
 
 // rolledUp is GROUPING(keys): one bit for each.
 func (g *grouping) rolledUp(keys []ast.Expr) ast.Expr {
-	var bits ast.Expr = intLiteral(0)
+	bits := intLiteral(0)
 	for _, key := range keys {
 		i := g.key(g.resolve(key))
 		if i < 0 {

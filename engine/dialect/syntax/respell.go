@@ -69,11 +69,12 @@ func (r *respeller) respell(t token) token {
 	case word:
 		return r.word(t)
 	case symbol:
-		if t.is("(") {
+		switch {
+		case t.is("("):
 			r.open = append(r.open, bracket{closer: ")"})
-		} else if t.is("{") {
+		case t.is("{"):
 			return r.escape(t)
-		} else if (t.is("-") || t.is("/")) && strings.HasPrefix(r.sql[t.end():], t.text) {
+		case (t.is("-") || t.is("/")) && strings.HasPrefix(r.sql[t.end():], t.text):
 			r.set(t, t.text+" ") // to the stock parser, 1--1 and 1//1 end in comments
 		}
 	}
@@ -97,7 +98,7 @@ func (r *respeller) word(t token) token {
 		r.set(t, "`"+lower+"`") // the stock parser takes an interval's unit as a name
 	case lower == "with" && r.peek().is("rollup"):
 		return r.join(t, ", "+rollupMark+"()")
-	case (lower == "any" || lower == "some" || lower == "all") && r.peek().is("(") && r.previous.kind == symbol && strings.Contains("<=>", r.previous.text) && r.previous.text != "":
+	case (lower == "any" || lower == "some" || lower == "all") && r.peek().is("(") && r.previous.kind == symbol && strings.ContainsAny(r.previous.text, "<=>"):
 		r.open = append(r.open, bracket{")", "))"})
 		return r.join(t, " "+map[bool]string{true: allMark, false: anyMark}[lower == "all"]+"((")
 	case (lower == "date" || lower == "time" || lower == "timestamp") && r.peek().kind == text:

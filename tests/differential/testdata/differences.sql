@@ -89,7 +89,7 @@ SELECT RPAD(NULL, 1, 'a') FROM v ORDER BY id;
 -- MySQL prints an integer branch without the fraction digits of the column's type.
 SELECT IF(18446744073709551615, u, 2.50) FROM v ORDER BY id;
 
--- ?
+-- LEAST of a datetime and text that is no date is NULL here. MySQL skips that text.
 SELECT LEAST(ts, txt) FROM v ORDER BY id;
 
 -- MySQL gives NULLIF the type to which it converted a literal for the comparison.
