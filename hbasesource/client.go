@@ -31,6 +31,7 @@ type Client struct {
 	end        context.CancelFunc
 	background sync.WaitGroup
 	lookups    singleflight.Group
+	watch      watch
 
 	mu      sync.Mutex
 	closed  bool
@@ -46,7 +47,7 @@ func NewClient(store Store, options Options) *Client {
 	options.ResponseBytes = cmp.Or(options.ResponseBytes, 2<<20)
 	life, end := context.WithCancel(context.Background())
 	return &Client{
-		store: store, options: options, life: life, end: end,
+		store: store, options: options, life: life, end: end, watch: newWatch(),
 		layouts: map[TableName]*layout{}, servers: map[string]*semaphore.Weighted{},
 	}
 }

@@ -52,6 +52,8 @@ type Scan struct {
 	// Expect is how many rows the caller will probably stop after, or 0 if it reads to the end.
 	// It sizes the first calls and never cuts the result.
 	Expect int
+	// KeepTags asks for the tags of every cell that is delivered.
+	KeepTags bool
 }
 
 func (s Scan) inPieces() bool { return s.AllVersions || s.PieceBytes > 0 }

@@ -34,6 +34,8 @@ type Store interface {
 
 	// Mutate applies writes to distinct rows of one server, and returns an outcome for each.
 	Mutate(ctx context.Context, server string, writes []Write) ([]Outcome, error)
+
+	Witness
 	Close() error
 }
 

@@ -60,6 +60,8 @@ func cheapestRequest(scan hbasesource.Scan, needsCell bool) ([]*pb.Column, filte
 	switch {
 	case len(wanted) > maxCellFilters:
 		return families, nil
+	case len(wanted) == 0 && scan.KeepTags: // KeyOnlyFilter drops them with the value
+		return families, filter.NewFirstKeyOnlyFilter()
 	case len(wanted) == 0:
 		return families, combine(filter.MustPassAll, filter.NewFirstKeyOnlyFilter(), filter.NewKeyOnlyFilter(false))
 	case !needsCell:

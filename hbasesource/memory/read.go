@@ -165,17 +165,21 @@ func (sc *scanner) begin(r *row) {
 func (sc *scanner) appendCells(block []byte, full int) []byte {
 	for ; len(sc.cells) > 0 && len(block) < full; sc.cells = sc.cells[1:] {
 		c, previous := &sc.cells[0], sc.previous
-		if oldest, ok := sc.oldest[c.column.Family]; !ok || c.timestamp < oldest || c.timestamp > sc.newest {
+		if oldest, ok := sc.oldest[c.column.Family]; !ok || c.timestamp < oldest || c.timestamp > sc.newest || c.expired() {
 			continue
 		}
 		sc.previous = c
 		if previous != nil && previous.column == c.column && !sc.scan.AllVersions {
 			continue
 		}
+		start := len(block)
 		if sc.wants(c.column) {
 			block = hbasesource.AppendCell(block, sc.key, c.column, c.timestamp, hbasesource.TypePut, c.value)
 		} else if previous == nil {
 			block = hbasesource.AppendCell(block, sc.key, c.column, c.timestamp, hbasesource.TypePut, nil)
+		}
+		if c.ttl != 0 && sc.scan.KeepTags && len(block) > start {
+			block = hbasesource.AppendTTL(block, start, c.ttl)
 		}
 	}
 	return block

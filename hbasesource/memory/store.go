@@ -193,6 +193,7 @@ func (s *Store) Merge(name hbasesource.TableName, key []byte) error {
 // Reopen ends the table's scanners, as moving its regions would.
 func (s *Store) Reopen(name hbasesource.TableName) error {
 	return s.with(name, func(t *table) error {
+		t.reopenings++
 		maps.DeleteFunc(s.scanners, func(_ uint64, open *scanner) bool { return s.serving[open.region] == t })
 		return nil
 	})

@@ -17,10 +17,13 @@ type table struct {
 	regions    []hbasesource.Region
 	disabled   bool
 	rows       rows
+	reopenings int64
+	writes     map[string]uint64 // by region name
 }
 
 func newTable(name hbasesource.TableName, descriptor hbasesource.Descriptor) *table {
 	t := &table{name: name, families: map[string]hbasesource.Family{}, attributes: maps.Clone(descriptor.Attributes)}
+	t.writes = map[string]uint64{}
 	for _, family := range descriptor.Families {
 		family.Versions = max(family.Versions, 1)
 		t.families[family.Name] = family

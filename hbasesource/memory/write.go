@@ -21,6 +21,11 @@ type cell struct {
 	column    hbasesource.Column
 	timestamp int64
 	value     []byte
+	ttl       time.Duration // 0 if it has none of its own
+}
+
+func (c *cell) expired() bool {
+	return c.ttl != 0 && c.timestamp+c.ttl.Milliseconds() < time.Now().UnixMilli()
 }
 
 // scope is what a delete marker covers.
@@ -45,7 +50,7 @@ func (s *Store) Mutate(_ context.Context, _ string, writes []hbasesource.Write) 
 	for i, write := range writes {
 		t, err := s.tableOf(write.Region)
 		if err == nil {
-			outcomes[i].Applied, err = t.mutate(write.Mutation, now)
+			outcomes[i].Applied, err = t.mutate(write.Mutation, now, 0)
 		}
 		outcomes[i].Err = err
 	}
@@ -54,19 +59,25 @@ func (s *Store) Mutate(_ context.Context, _ string, writes []hbasesource.Write) 
 
 // MutateAt applies a mutation with a timestamp of the caller's choice.
 func (s *Store) MutateAt(name hbasesource.TableName, mutation hbasesource.Mutation, timestamp int64) error {
+	return s.MutateExpiring(name, mutation, timestamp, 0)
+}
+
+// MutateExpiring is MutateAt with a TTL for the cells that it puts.
+func (s *Store) MutateExpiring(name hbasesource.TableName, mutation hbasesource.Mutation, timestamp int64, ttl time.Duration) error {
 	return s.with(name, func(t *table) error {
-		_, err := t.mutate(mutation, timestamp)
+		_, err := t.mutate(mutation, timestamp, ttl)
 		return err
 	})
 }
 
-func (t *table) mutate(m hbasesource.Mutation, timestamp int64) (bool, error) {
+func (t *table) mutate(m hbasesource.Mutation, timestamp int64, ttl time.Duration) (bool, error) {
 	if err := t.checkFamilies(m.Families()); err != nil {
 		return false, err
 	}
-	if m.If != nil && !bytes.Equal(t.newest(m.Key, m.If.Column), m.If.Value) {
+	if m.If != nil && !bytes.Equal(t.newest(m.Key, m.If.Column), m.If.Value) || m.IfRow != nil && !t.isIn(m.Key, *m.IfRow) {
 		return false, nil
 	}
+	t.countWrite(m.Key)
 	r := t.rows.obtain(m.Key)
 	if r.shared {
 		r.cells, r.shared = slices.Clone(r.cells), false
@@ -84,14 +95,28 @@ func (t *table) mutate(m hbasesource.Mutation, timestamp int64) (bool, error) {
 	}
 	r.cells = slices.Grow(r.cells, len(m.Puts))
 	for _, put := range m.Puts {
-		r.put(cell{put.Column, timestamp, bytes.Clone(put.Value)}, t.families[put.Column.Family].Versions)
+		r.put(cell{put.Column, timestamp, append([]byte{}, put.Value...), ttl}, t.families[put.Column.Family].Versions)
 	}
 	return true, nil
 }
 
+func (t *table) isIn(key []byte, state hbasesource.RowState) bool {
+	counts := func(c cell) bool {
+		return !c.expired() && c.timestamp >= oldestLive(t.families[c.column.Family]) && (state.Families == nil || slices.Contains(state.Families, c.column.Family))
+	}
+	differs := func(want hbasesource.Put) bool {
+		value := t.newest(key, want.Column)
+		return value == nil || !bytes.Equal(value, want.Value)
+	}
+	present := func(column hbasesource.Column) bool { return t.newest(key, column) != nil }
+	r := t.rows.byKey[string(key)]
+	return r != nil && slices.ContainsFunc(r.cells, counts) && !slices.ContainsFunc(state.Cells, differs) && !slices.ContainsFunc(state.Missing, present)
+}
+
+// newest returns nil only if there is no such cell.
 func (t *table) newest(key []byte, column hbasesource.Column) []byte {
 	if r := t.rows.byKey[string(key)]; r != nil {
-		at := slices.IndexFunc(r.cells, func(c cell) bool { return c.column == column })
+		at := slices.IndexFunc(r.cells, func(c cell) bool { return c.column == column && !c.expired() })
 		if at >= 0 && r.cells[at].timestamp >= oldestLive(t.families[column.Family]) {
 			return r.cells[at].value
 		}

@@ -1,0 +1,67 @@
+package memory
+
+import (
+	"bytes"
+	"context"
+	"sort"
+
+	"github.com/hsqld/hsqld/hbasesource"
+)
+
+// cellOverhead is what a cell takes in HBase besides its row, column and value.
+const cellOverhead = 20
+
+// Incarnations implements hbasesource.Witness.
+func (s *Store) Incarnations(_ context.Context, name hbasesource.TableName, _ []hbasesource.Region) (map[string]hbasesource.Incarnation, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	open := map[string]hbasesource.Incarnation{}
+	if t := s.tables[name]; t != nil && !t.disabled {
+		for _, region := range t.regions {
+			open[region.Name] = hbasesource.Incarnation{Server: server, Opened: t.reopenings}
+		}
+	}
+	return open, nil
+}
+
+// ReadPoint implements hbasesource.Witness.
+func (s *Store) ReadPoint(_ context.Context, region hbasesource.Region) (uint64, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t, err := s.tableOf(region.Name)
+	if err != nil {
+		return 0, err
+	}
+	return t.writes[region.Name], nil
+}
+
+// countWrite moves the read point of the region that holds key.
+func (t *table) countWrite(key []byte) {
+	after := sort.Search(len(t.regions), func(i int) bool { return bytes.Compare(t.regions[i].Keys.Start, key) > 0 })
+	t.writes[t.regions[after-1].Name]++
+}
+
+// Coprocessors implements hbasesource.Witness.
+func (s *Store) Coprocessors(context.Context) ([]string, error) { return nil, nil }
+
+// CheckFullRead implements hbasesource.Witness.
+func (s *Store) CheckFullRead(context.Context, hbasesource.TableName, hbasesource.Region) error {
+	return nil
+}
+
+// Sizes implements hbasesource.Witness.
+func (s *Store) Sizes(_ context.Context, name hbasesource.TableName, _ string) (map[string]int64, error) {
+	sizes := map[string]int64{}
+	return sizes, s.with(name, func(t *table) error {
+		for _, region := range t.regions {
+			size := 0
+			for _, r := range t.rows.within(region.Keys) {
+				for _, c := range r.cells {
+					size += cellOverhead + len(r.key) + len(c.column.Family) + len(c.column.Qualifier) + len(c.value)
+				}
+			}
+			sizes[region.Name] = int64(size)
+		}
+		return nil
+	})
+}
