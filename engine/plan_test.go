@@ -18,7 +18,7 @@ import (
 // startWithLogs serves, from memory, the table logs: 4 hosts in 4 regions, with 2,500 rows each.
 func startWithLogs(t *testing.T) *gateway.Gateway {
 	site := fixture.Memory(t)
-	g := gateway.StartWith(t, site, hbasesource.DefaultNamespace, site.Client(), engine.Options{})
+	g := gateway.StartWith(t, site, hbasesource.DefaultNamespace, site.Client(), engine.Options{CacheBytes: gateway.CacheBytes})
 	long := func(n int) string { return string(binary.BigEndian.AppendUint64(nil, uint64(n))) }
 	var cells []fixture.Cell
 	for i := range 10_000 {

@@ -108,6 +108,11 @@ func (c *Client) Each(ctx context.Context, scan Scan, stats *Stats, work func(co
 	if err != nil {
 		return err
 	}
+	return c.EachTask(ctx, tasks, work)
+}
+
+// EachTask is Each for tasks that are already cut.
+func (c *Client) EachTask(ctx context.Context, tasks []Task, work func(context.Context, Task) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(c.options.ScansPerQuery)
 	for _, task := range alternateServers(tasks) {

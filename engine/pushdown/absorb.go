@@ -1,6 +1,7 @@
 package pushdown
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -97,8 +98,8 @@ func (p planner) project(project *plan.Project, child *scanNode) sql.Node {
 	return n
 }
 
-// ordered returns a scan that delivers its rows sorted, or else child with a note of why it cannot.
-func (p planner) ordered(child *scanNode, conditions sql.SortConditions) (n *scanNode, ok bool, err error) {
+// termsOf returns an ORDER BY in the table's columns, with scan.Unused for what is not one.
+func (p planner) termsOf(child *scanNode, conditions sql.SortConditions) []scan.Term {
 	terms := make([]scan.Term, len(conditions))
 	for i, condition := range conditions {
 		terms[i] = scan.Term{Column: scan.Unused, Descending: condition.Order == sql.Descending}
@@ -107,6 +108,11 @@ func (p planner) ordered(child *scanNode, conditions sql.SortConditions) (n *sca
 			terms[i].Column = field.Index()
 		}
 	}
+	return terms
+}
+
+// ordered returns a scan that delivers its rows sorted, or else child with a note of why it cannot.
+func (p planner) ordered(child *scanNode, conditions sql.SortConditions) (n *scanNode, ok bool, err error) {
 	// A parameter may fix a key part when the node runs, and so change which part leads.
 	if len(child.parameters) > 0 {
 		return child.noted("ORDER BY", "the keys depend on the outer row"), false, nil
@@ -115,7 +121,7 @@ func (p planner) ordered(child *scanNode, conditions sql.SortConditions) (n *sca
 	if err != nil {
 		return nil, false, err
 	}
-	order, whyNot := read.CanOrder(terms)
+	order, whyNot := read.CanOrder(p.termsOf(child, conditions))
 	if whyNot != "" {
 		return child.noted("ORDER BY", whyNot), false, nil
 	}
@@ -141,9 +147,23 @@ func (p planner) topN(top *plan.TopN, child *scanNode) (sql.Node, error) {
 	case err != nil:
 		return nil, err
 	case !ok:
-		return top.WithChildren(p.ctx, n)
+		return top.WithChildren(p.ctx, cmp.Or(p.bestRows(child, top), n))
 	}
 	return p.limit(plan.NewLimit(top.Limit, n))
+}
+
+// bestRows returns a scan whose tasks keep only the rows that a TopN above it may want, or nil.
+func (p planner) bestRows(child *scanNode, top *plan.TopN) *scanNode {
+	const maxRows = 100_000
+	rows, err := iters.GetInt64Value(p.ctx, top.Limit)
+	n := new(*child)
+	n.top, n.limit = p.termsOf(child, top.SortConditions), int(rows)
+	if err != nil || rows < 1 || rows > maxRows || len(child.order) > 0 || slices.ContainsFunc(n.top, func(t scan.Term) bool {
+		return t.Column == scan.Unused || !n.source.Table.Columns[t.Column].Native
+	}) {
+		return nil
+	}
+	return n
 }
 
 // limit tells the scan below how many rows will be read. The Limit node stays.

@@ -1,6 +1,7 @@
 package pushdown
 
 import (
+	"fmt"
 	"io"
 	"slices"
 
@@ -126,21 +127,23 @@ func sameColumn(a, b sql.Expression) bool {
 // aggregation is an aggregateNode made ready for one read.
 type aggregation struct {
 	keys         []vector.Input
-	accumulators []func(task int) vector.Accumulator
+	accumulators []func() vector.Accumulator
 	results      []func(*vector.Groups, int32) (any, error)
+	identity     string // of the keys and accumulators, for the cache
+	anyOfEqual   bool
 }
 
-func (a *aggregation) newGroups(task int) *vector.Groups {
+func (a *aggregation) newGroups() *vector.Groups {
 	accumulators := make([]vector.Accumulator, len(a.accumulators))
 	for i, create := range a.accumulators {
-		accumulators[i] = create(task)
+		accumulators[i] = create()
 	}
-	return vector.NewGroups(task, a.keys, accumulators)
+	return vector.NewGroups(a.keys, accumulators)
 }
 
 func (n *aggregateNode) prepare(r *read) (*aggregation, error) {
 	keys, err := r.identities(n.keys)
-	a := &aggregation{keys: keys}
+	a := &aggregation{keys: keys, identity: fmt.Sprint(keys), anyOfEqual: true}
 	for i := 0; err == nil && i < len(n.selected); i++ {
 		selected := n.selected[i]
 		if index, ok := r.native(selected.onlyArg()); ok && selected.function == first {
@@ -150,6 +153,12 @@ func (n *aggregateNode) prepare(r *read) (*aggregation, error) {
 				continue
 			}
 		}
+		a.identity += fmt.Sprint(" ", selected.function)
+		for _, arg := range selected.args { // the query's own digest covers the computed ones
+			index, native := r.native(arg)
+			a.identity += fmt.Sprint(",", index, native)
+		}
+		a.anyOfEqual = a.anyOfEqual && selected.function != count && selected.function != sum
 		err = selected.addTo(a, r)
 	}
 	return a, err
@@ -157,6 +166,9 @@ func (n *aggregateNode) prepare(r *read) (*aggregation, error) {
 
 func (n *aggregateNode) RowIter(ctx *sql.Context, outer sql.Row) (sql.RowIter, error) {
 	return n.input.run(ctx, outer, func(r *read) (sql.RowIter, error) {
+		if orders := n.extremeOrders(r); orders != nil {
+			return &lazyRows{compute: func() ([]sql.Row, error) { return r.seekExtremes(orders) }}, nil
+		}
 		a, err := n.prepare(r)
 		return &groupIter{read: r, aggregation: a}, err
 	})
@@ -172,7 +184,7 @@ type groupIter struct {
 
 func (it *groupIter) Next(*sql.Context) (row sql.Row, err error) {
 	if it.groups == nil {
-		groups, err := it.read.Aggregate(it.newGroups)
+		groups, err := scan.Reduce(it.read.Query, scan.Reduction[*vector.Groups]{New: it.newGroups, Identity: it.identity, AnyOfEqual: it.anyOfEqual})
 		if err != nil {
 			return nil, err
 		}

@@ -101,9 +101,9 @@ func (r *read) boxer(index int) func(codec.Value) any {
 }
 
 // accumulate adds an output column to a, from how to make its accumulator and how to read it.
-func accumulate[T vector.Accumulator](a *aggregation, create func(task int) T, result func(T, int32) (any, error)) {
+func accumulate[T vector.Accumulator](a *aggregation, create func() T, result func(T, int32) (any, error)) {
 	position := len(a.accumulators)
-	a.accumulators = append(a.accumulators, func(task int) vector.Accumulator { return create(task) })
+	a.accumulators = append(a.accumulators, func() vector.Accumulator { return create() })
 	a.results = append(a.results, func(g *vector.Groups, group int32) (any, error) {
 		return result(g.Accumulators[position].(T), group)
 	})
@@ -113,7 +113,7 @@ func (a aggregate) addTo(into *aggregation, r *read) error {
 	if a.function == count || a.function == countDistinct {
 		inputs, err := r.identities(a.args)
 		accumulate(into,
-			func(int) *vector.Count { return vector.NewCount(inputs, a.function == countDistinct) },
+			func() *vector.Count { return vector.NewCount(inputs, a.function == countDistinct) },
 			func(c *vector.Count, group int32) (any, error) { return c.Counts[group], nil })
 		return err
 	}
@@ -123,7 +123,7 @@ func (a aggregate) addTo(into *aggregation, r *read) error {
 	input, err := r.compute(a.args[0], scan.ValueOnly)
 	if a.function == sum {
 		accumulate(into,
-			func(int) *boxedTotals { return &boxedTotals{ctx: r.ctx, column: input.Column} },
+			func() *boxedTotals { return &boxedTotals{column: input.Column} },
 			func(t *boxedTotals, group int32) (any, error) {
 				return a.original.(*dialect.Sum).Result(r.ctx, t.totals[group])
 			})
@@ -131,8 +131,8 @@ func (a aggregate) addTo(into *aggregation, r *read) error {
 	}
 	argType := a.args[0].Type(r.ctx)
 	accumulate(into,
-		func(task int) *boxedChoice {
-			return &boxedChoice{ctx: r.ctx, column: input.Column, task: task, typ: argType, sign: a.sign()}
+		func() *boxedChoice {
+			return &boxedChoice{column: input.Column, typ: argType, sign: a.sign()}
 		},
 		func(c *boxedChoice, group int32) (any, error) { return c.chosen[group].value, nil })
 	return err
@@ -148,11 +148,11 @@ func (a aggregate) addNative(into *aggregation, r *read, index int) bool {
 	case a.sign() != 0:
 		box := r.boxer(index)
 		accumulate(into,
-			func(int) *vector.Extreme { return &vector.Extreme{Column: index, Sign: a.sign()} },
+			func() *vector.Extreme { return &vector.Extreme{Column: index, Sign: a.sign()} },
 			func(e *vector.Extreme, group int32) (any, error) { return box(e.Values[group]), nil })
 	case a.function == sum && kind == codec.Float:
 		accumulate(into,
-			func(int) *vector.FloatSums { return &vector.FloatSums{Column: index} },
+			func() *vector.FloatSums { return &vector.FloatSums{Column: index} },
 			func(s *vector.FloatSums, group int32) (any, error) {
 				var t dialect.Total
 				t.AddFloats(&s.Sums[group], s.Counts[group])
@@ -161,7 +161,7 @@ func (a aggregate) addNative(into *aggregation, r *read, index int) bool {
 	case a.function == sum && (kind == codec.Int || kind == codec.Uint || kind == codec.Bool || kind == codec.Decimal && stored.IsWord()):
 		var unscaled big.Int
 		accumulate(into,
-			func(int) *vector.ExactSum { return &vector.ExactSum{Column: index, Unsigned: kind == codec.Uint} },
+			func() *vector.ExactSum { return &vector.ExactSum{Column: index, Unsigned: kind == codec.Uint} },
 			func(s *vector.ExactSum, group int32) (any, error) {
 				var t dialect.Total
 				values := s.Result(group, &unscaled)

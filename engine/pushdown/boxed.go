@@ -1,9 +1,12 @@
 package pushdown
 
 import (
+	"context"
+
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/hsqld/hsqld/engine/dialect"
+	"github.com/hsqld/hsqld/engine/scan"
 	"github.com/hsqld/hsqld/engine/vector"
 )
 
@@ -11,7 +14,6 @@ import (
 
 // boxedTotals is SUM or AVG.
 type boxedTotals struct {
-	ctx    *sql.Context
 	column int
 	totals []*dialect.Total
 }
@@ -26,28 +28,32 @@ func (t *boxedTotals) Add(b vector.Batch, rows, groups []int32) error {
 	column, err := b.Column(t.column, rows)
 	for i := 0; err == nil && i < len(rows); i++ {
 		if v := column.Boxed[rows[i]]; v != nil {
-			err = t.totals[groups[i]].Add(t.ctx, v)
+			err = t.totals[groups[i]].Add(scan.ContextOf(b), v)
 		}
 	}
 	return err
 }
 
-func (t *boxedTotals) Merge(other vector.Accumulator, into []int32) error {
+func (t *boxedTotals) Merge(other vector.Accumulator, into []int32, _ int) error {
 	for id, total := range other.(*boxedTotals).totals {
 		t.totals[into[id]].Merge(total)
 	}
 	return nil
 }
 
+func (t *boxedTotals) Size() int {
+	const totalSize = 120
+	return totalSize * len(t.totals)
+}
+
 // boxedChoice keeps each group's least value if sign is -1, its greatest if sign is +1, and its
 // first if sign is 0. Of values that compare equal, the first in scan order wins.
 type boxedChoice struct {
-	ctx    *sql.Context
 	column int
-	task   int
 	typ    sql.Type
 	sign   int
 	chosen []choice
+	bytes  int // of the values
 }
 
 type choice struct {
@@ -65,7 +71,7 @@ func (c *boxedChoice) Add(b vector.Batch, rows, groups []int32) error {
 	column, err := b.Column(c.column, rows)
 	for i := 0; err == nil && i < len(rows); i++ {
 		v := column.Boxed[rows[i]]
-		err = c.offer(&c.chosen[groups[i]], choice{v, int32(c.task), v != nil})
+		err = c.offer(&c.chosen[groups[i]], choice{value: v, made: v != nil})
 	}
 	return err
 }
@@ -78,7 +84,8 @@ func (c *boxedChoice) addFirsts(b vector.Batch, rows, groups []int32) error {
 			if err != nil {
 				return err
 			}
-			c.chosen[group] = choice{column.Boxed[rows[i]], int32(c.task), true}
+			c.chosen[group] = choice{value: column.Boxed[rows[i]], made: true}
+			c.bytes += scan.Weigh(c.chosen[group].value)
 		}
 	}
 	return nil
@@ -87,19 +94,23 @@ func (c *boxedChoice) addFirsts(b vector.Batch, rows, groups []int32) error {
 func (c *boxedChoice) offer(best *choice, candidate choice) (err error) {
 	sign := 0
 	if best.made && candidate.made && c.sign != 0 {
-		sign, err = c.typ.Compare(c.ctx, candidate.value, best.value)
+		sign, err = c.typ.Compare(context.Background(), candidate.value, best.value)
 	}
 	if candidate.made && (!best.made || sign*c.sign > 0 || sign == 0 && candidate.task < best.task) {
+		c.bytes += scan.Weigh(candidate.value) - scan.Weigh(best.value)
 		*best = candidate
 	}
 	return err
 }
 
-func (c *boxedChoice) Merge(other vector.Accumulator, into []int32) error {
+func (c *boxedChoice) Merge(other vector.Accumulator, into []int32, task int) error {
 	for id, candidate := range other.(*boxedChoice).chosen {
+		candidate.task = int32(task)
 		if err := c.offer(&c.chosen[into[id]], candidate); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+func (c *boxedChoice) Size() int { return vector.SizeOf(c.chosen) + c.bytes }

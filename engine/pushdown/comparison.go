@@ -86,7 +86,7 @@ func (t *translator) comparison(e expression.Comparer, accepted outcomes, want b
 	if isConstant(t.ctx, subject) {
 		subject, constant, accepted = constant, subject, accepted.mirrored()
 	}
-	field := risingWith(t.ctx, subject)
+	field := risingWith(subject)
 	if field == nil || !isConstant(t.ctx, constant) {
 		return nil, notAComparison
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 
+	"github.com/hsqld/hsqld/engine/scan"
 	"github.com/hsqld/hsqld/engine/vector"
 	"github.com/hsqld/hsqld/hbasesource"
 )
@@ -73,9 +74,9 @@ func runToEnd(ctx *sql.Context, builder sql.NodeExecBuilder, query sql.Node) err
 func prepareExplain(ctx *sql.Context, n sql.Node) (err error) {
 	switch n := n.(type) {
 	case *scanNode:
-		return n.explain(ctx, func(r *read) error { _, err := n.output(r); return err })
+		return n.explain(ctx, n.describeWay)
 	case *aggregateNode:
-		return n.input.explain(ctx, func(r *read) error { _, err := n.prepare(r); return err })
+		return n.input.explain(ctx, n.describeWay)
 	}
 	below := slices.Clone(n.Children())
 	eachExpression(ctx, n, func(e sql.Expression) {
@@ -89,7 +90,7 @@ func prepareExplain(ctx *sql.Context, n sql.Node) (err error) {
 	return err
 }
 
-func (n *scanNode) explain(ctx *sql.Context, addColumns func(*read) error) error {
+func (n *scanNode) explain(ctx *sql.Context, describeWay func(*read) ([]string, error)) error {
 	known := *n
 	known.conjuncts = nil
 	var perRow []sql.Expression
@@ -104,11 +105,9 @@ func (n *scanNode) explain(ctx *sql.Context, addColumns func(*read) error) error
 	if err != nil {
 		return err
 	}
-	if err := addColumns(r); err != nil {
+	way, err := describeWay(r)
+	if err != nil {
 		return err
-	}
-	for _, term := range n.order {
-		r.Column(term.Column)
 	}
 	lines, err := r.describeRequest()
 	if err != nil {
@@ -120,7 +119,7 @@ func (n *scanNode) explain(ctx *sql.Context, addColumns func(*read) error) error
 	if len(perRow) > 0 {
 		lines = append(lines, "pushed anew for each outer row: "+list(perRow))
 	}
-	n.state.explanation, n.state.stats = slices.Concat(lines, n.describeOrder(), r.describeVerdicts()), new(hbasesource.Stats)
+	n.state.explanation, n.state.stats = slices.Concat(lines, way, r.describeVerdicts()), new(hbasesource.Stats)
 	return nil
 }
 
@@ -150,20 +149,55 @@ func (r *read) describeRequest() ([]string, error) {
 	return lines, err
 }
 
-func (n *scanNode) describeOrder() (lines []string) {
-	var terms []string
-	for _, term := range n.order {
-		if terms = append(terms, n.source.Table.Columns[term.Column].Name); term.Descending {
-			terms[len(terms)-1] += " DESC"
-		}
+// describeWay adds the node's columns to a read, and says how it goes about it.
+func (n *scanNode) describeWay(r *read) ([]string, error) {
+	if _, err := n.output(r); err != nil {
+		return nil, err
 	}
-	if len(terms) > 0 {
-		lines = append(lines, "in key order: "+list(terms))
+	if n.top != nil {
+		return r.describeReduction(false, fmt.Sprintf("each region task keeps: the first %d rows by %s", n.limit, r.describeTerms(n.top)))
+	}
+	lines := r.describeSeeks(false)
+	if len(n.order) > 0 {
+		lines = append(lines, "in key order: "+r.describeTerms(n.order))
 	}
 	if n.limit > 0 {
 		lines = append(lines, fmt.Sprintf("stops after: %d rows", n.limit))
 	}
-	return lines
+	return lines, nil
+}
+
+func (n *aggregateNode) describeWay(r *read) ([]string, error) {
+	if orders := n.extremeOrders(r); orders != nil {
+		return []string{"seeks: the first row by each of " + r.describeTerms(orders)}, nil
+	}
+	a, err := n.prepare(r)
+	if err != nil {
+		return nil, err
+	}
+	return r.describeReduction(a.anyOfEqual)
+}
+
+func (r *read) describeReduction(anyOfEqual bool, lines ...string) ([]string, error) {
+	use, err := r.CacheUse()
+	return slices.Concat(r.describeSeeks(anyOfEqual), lines, []string{"cache: " + use}), err
+}
+
+func (r *read) describeSeeks(anyOfEqual bool) []string {
+	if seeks := r.Seeks(anyOfEqual); seeks != "" {
+		return []string{"seeks: " + seeks}
+	}
+	return nil
+}
+
+func (r *read) describeTerms(order []scan.Term) string {
+	terms := make([]string, len(order))
+	for i, term := range order {
+		if terms[i] = r.Table.Columns[r.Column(term.Column).Column].Name; term.Descending {
+			terms[i] += " DESC"
+		}
+	}
+	return list(terms)
 }
 
 func (r *read) describeVerdicts() (lines []string) {
@@ -202,7 +236,8 @@ func (n *scanNode) String() string {
 		lines = append(lines, note.String())
 	}
 	if s := n.state.stats; s != nil && n.state.ran {
-		lines = append(lines, fmt.Sprintf("actual: rows=%d bytes=%d calls=%d retries=%d", s.Rows.Load(), s.Bytes.Load(), s.Calls.Load(), s.Retries.Load()))
+		lines = append(lines, fmt.Sprintf("actual: rows=%d bytes=%d calls=%d retries=%d cache hits=%d",
+			s.Rows.Load(), s.Bytes.Load(), s.Calls.Load(), s.Retries.Load(), n.state.cacheHits.Load()))
 	}
 	return tree("HBaseScan "+n.source.Table.Source.String(), lines...)
 }

@@ -3,7 +3,6 @@ package pushdown
 import (
 	"encoding/binary"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -13,29 +12,18 @@ import (
 
 	"github.com/hsqld/hsqld/catalog/codec"
 	"github.com/hsqld/hsqld/catalog/mapping"
+	functions "github.com/hsqld/hsqld/engine/dialect/function"
 	"github.com/hsqld/hsqld/hbasesource/span"
 )
 
 // risingWith returns the column that e is, or of which it is a function that never falls as the
 // column rises, such as DATE(ts). Otherwise it returns nil.
-func risingWith(ctx *sql.Context, e sql.Expression) *expression.GetField {
-	if field, ok := e.(*expression.GetField); ok {
-		return field
+func risingWith(e sql.Expression) *expression.GetField {
+	if call, ok := e.(*functions.Call); ok && call.Rises() {
+		return risingWith(call.Children()[0])
 	}
-	children := e.Children()
-	if len(children) != 1 {
-		return nil
-	}
-	var name string
-	if function, ok := e.(sql.FunctionExpression); ok {
-		name = strings.ToLower(function.FunctionName())
-	}
-	_, isCast := e.(*expression.Convert)
-	from, to := children[0].Type(ctx), e.Type(ctx)
-	if types.IsTime(from) && (name == "date" || name == "year" || name == "timestamp" || isCast && types.IsTime(to)) {
-		return risingWith(ctx, children[0])
-	}
-	return nil
+	field, _ := e.(*expression.GetField)
+	return field
 }
 
 // prober finds where a number or time column crosses a constant by asking the engine's own
@@ -63,7 +51,8 @@ func (t *translator) newProber(subject sql.Expression, index int, constant *expr
 		}
 	}
 	// A wide decimal is not searched, so the comparison must tell every two of its values apart.
-	isExact := types.IsInteger(constant.Typ) || types.IsDecimal(constant.Typ)
+	_, isColumn := subject.(*expression.GetField)
+	isExact := isColumn && (types.IsInteger(constant.Typ) || types.IsDecimal(constant.Typ))
 	return p, !types.IsJSON(constant.Typ) && (p.stored.IsWord() || isExact)
 }
 

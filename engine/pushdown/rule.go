@@ -16,15 +16,23 @@ import (
 	"github.com/hsqld/hsqld/engine/scan"
 )
 
-// Variable is the name of the switch that leaves every comparison and aggregate to the stock engine.
-const Variable = "hsqld_pushdown"
+// The switches. Neither ever changes an answer.
+const (
+	Variable      = "hsqld_pushdown" // off leaves every comparison and aggregate to the stock engine
+	CacheVariable = "hsqld_cache"    // off reads from HBase every time
+)
+
+func isOn(ctx *sql.Context, name string) bool {
+	setting, _ := ctx.GetSessionVariable(ctx, name)
+	return setting != int8(0)
+}
 
 // Table is a table that the rule reads itself.
 type Table interface {
 	Source() scan.Source
 }
 
-// Install adds the rule and its variable to go-mysql-server, whose lists of both are global.
+// Install adds the rule and its variables to go-mysql-server, whose lists of both are global.
 // It must be called before an analyzer is built.
 var Install = sync.OnceFunc(func() {
 	// The rule borrows the id of the one after it. Subqueries are analyzed without that one, so
@@ -34,28 +42,20 @@ var Install = sync.OnceFunc(func() {
 		panic("go-mysql-server no longer assigns field indexes first among its last rules")
 	}
 	analyzer.OnceAfterAll = slices.Insert(analyzer.OnceAfterAll, 0, analyzer.Rule{Id: next, Apply: apply})
-	// With no rule in this list, simple SELECTs get a private list of rules, which lacks ours.
-	analyzer.AlwaysBeforeDefault = append(analyzer.AlwaysBeforeDefault, analyzer.Rule{Id: next, Apply: keep})
 
-	sql.SystemVariables.AddSystemVariables([]sql.SystemVariable{&sql.MysqlSystemVariable{
-		Name:    Variable,
-		Scope:   sql.GetMysqlScope(sql.SystemVariableScope_Both),
-		Dynamic: true,
-		Type:    types.NewSystemBoolType(Variable),
-		Default: int8(1),
-	}})
+	for _, name := range []string{Variable, CacheVariable} {
+		sql.SystemVariables.AddSystemVariables([]sql.SystemVariable{&sql.MysqlSystemVariable{
+			Name:    name,
+			Scope:   sql.GetMysqlScope(sql.SystemVariableScope_Both),
+			Dynamic: true,
+			Type:    types.NewSystemBoolType(name),
+			Default: int8(1),
+		}})
+	}
 })
 
-func keep(_ *sql.Context, _ *analyzer.Analyzer, n sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
-	return n, transform.SameTree, nil
-}
-
 func apply(ctx *sql.Context, _ *analyzer.Analyzer, n sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, _ *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
-	setting, err := ctx.GetSessionVariable(ctx, Variable)
-	if err != nil {
-		return nil, transform.SameTree, err
-	}
-	p := planner{ctx: ctx, off: setting == int8(0), scans: new(int)}
+	p := planner{ctx: ctx, off: !isOn(ctx, Variable), scans: new(int)}
 	rewritten, err := p.rewrite(n)
 	if err != nil || *p.scans == 0 {
 		return n, transform.SameTree, err

@@ -2,6 +2,7 @@ package pushdown
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
@@ -41,16 +42,18 @@ type scanNode struct {
 	conjuncts  []sql.Expression
 	parameters []sql.Expression // fields of the outer row
 	order      []scan.Term
-	limit      int // rows that will be read at most, or 0
+	top        []scan.Term // if set, only the first limit rows in this order are wanted
+	limit      int         // rows that will be read at most, or 0
 	notes      []note
 	state      *runState
 }
 
 // runState is shared by the copies of one node within a statement.
 type runState struct {
-	used   []bool // by output; nil if all are
-	replay replay
-	ran    bool
+	used      []bool // by output; nil if all are
+	replay    replay
+	ran       bool
+	cacheHits atomic.Int64
 
 	stats       *hbasesource.Stats // these two only under EXPLAIN
 	explanation []string
@@ -80,6 +83,10 @@ func (n *scanNode) RowIter(ctx *sql.Context, outer sql.Row) (sql.RowIter, error)
 		output, err := n.output(r)
 		if err != nil {
 			return nil, err
+		}
+		if n.top != nil {
+			output.Order = n.top
+			return &lazyRows{compute: func() ([]sql.Row, error) { return r.Top(output) }}, nil
 		}
 		return r.Rows(output), nil
 	})
@@ -122,6 +129,11 @@ func (n *scanNode) newRead(ctx *sql.Context, values sql.Row) (*read, error) {
 		return nil, err
 	}
 	query.Stats, query.Plain = n.state.stats, n.off
+	if query.CacheHits = &n.state.cacheHits; len(n.parameters) > 0 {
+		query.NoCache = "the read is repeated for each outer row"
+	} else if !isOn(ctx, CacheVariable) {
+		query.NoCache = CacheVariable + " is off"
+	}
 	r := &read{Query: query, ctx: ctx, values: values}
 	for _, conjunct := range n.conjuncts {
 		if conjunct, err = withValues(ctx, conjunct, values); err != nil {

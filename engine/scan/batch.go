@@ -29,6 +29,12 @@ type batch struct {
 	cells [][]hbasesource.Cell // by wanted cell, then by row; nil where missing
 	parts [][]byte             // of the key that was split last
 	arena []byte
+
+	stored  *storedColumns // if not nil, the rows are these, from the row from on
+	from    int
+	scratch []uint64
+
+	warnings map[int][]string // the first few, by table column
 }
 
 type batchColumn struct {
@@ -55,24 +61,37 @@ func compareColumns(a, b hbasesource.Column) int {
 
 // load makes the batch the given rows of a block, and returns their numbers.
 func (b *batch) load(block hbasesource.Block, from, to int) []int32 {
-	b.size, b.arena = to-from, b.arena[:0]
-	b.all, b.rows = vector.Grow(b.all, b.size), vector.Grow(b.rows, b.size)
+	all := b.reset(to - from)
+	b.rows = vector.Grow(b.rows, b.size)
 	for i := range b.cells {
 		b.cells[i] = vector.Grow(b.cells[i], b.size)
 		clear(b.cells[i])
 	}
+	for row := range b.size {
+		if b.rows[row] = block.Row(from + row); len(b.wanted) > 0 {
+			b.findCells(row)
+		}
+	}
+	return all
+}
+
+// loadStored is load for rows from the cache.
+func (b *batch) loadStored(stored *storedColumns, from, to int) []int32 {
+	b.stored, b.from, b.scratch = stored, from, vector.Grow(b.scratch, to-from)
+	return b.reset(to - from)
+}
+
+func (b *batch) reset(size int) []int32 {
+	b.size, b.arena, b.all = size, b.arena[:0], vector.Grow(b.all, size)
 	for _, column := range b.columns {
 		if column != nil {
 			clear(column.filled)
 		}
 	}
-	for row := range b.size {
-		b.all[row], b.rows[row] = int32(row), block.Row(from+row)
-		if len(b.wanted) > 0 {
-			b.findCells(row)
-		}
+	for row := range size {
+		b.all[row] = int32(row)
 	}
-	return b.all[:b.size]
+	return b.all[:size]
 }
 
 // findCells walks a row's cells and the wanted ones, both sorted, side by side.
@@ -105,6 +124,10 @@ func (b *batch) Column(index int, rows []int32) (*vector.Column, error) {
 	if column.evaluator != nil {
 		return &column.Column, column.evaluator.fill(b, column, rows)
 	}
+	if b.stored != nil {
+		b.stored.columns[index].Fill(&column.Column, b.scratch, b.from, rows)
+		return &column.Column, nil
+	}
 	mapped := b.query.Table.Columns[index]
 	for _, row := range rows {
 		if column.filled[row] {
@@ -121,7 +144,7 @@ func (b *batch) Column(index int, rows []int32) (*vector.Column, error) {
 			v, err = mapped.DecodeCell(b.cells[column.cell][row], &b.arena)
 		}
 		if err != nil {
-			if v, err = b.undecoded(mapped, row, err); err != nil {
+			if v, err = b.undecoded(index, row, err); err != nil {
 				return nil, err
 			}
 		}
@@ -178,13 +201,29 @@ func (b *batch) decodeKeyPart(column *mapping.Column, row int32) (codec.Value, e
 	return table.DecodeKeyPart(column, b.parts[column.Part], &b.arena)
 }
 
-func (b *batch) undecoded(column *mapping.Column, row int32, cause error) (codec.Value, error) {
-	q := b.query
-	if !column.InvalidNull {
-		return codec.Value{}, q.Table.DecodeError(column, b.rows[row].Key(), cause)
+// decodeError marks the error of a cell or key that does not decode.
+type decodeError struct{ error }
+
+func (b *batch) undecoded(index int, row int32, cause error) (codec.Value, error) {
+	const keptWarnings = 4
+	table := b.query.Table
+	describe := func() error { return table.DecodeError(table.Columns[index], b.rows[row].Key(), cause) }
+	if !table.Columns[index].InvalidNull {
+		return codec.Value{}, decodeError{describe()}
 	}
-	if q.warnings.Load() < maxWarnings && q.warnings.Add(1) <= maxWarnings {
-		q.ctx.Warn(mysql.ERTruncatedWrongValue, "read as NULL: %v", q.Table.DecodeError(column, b.rows[row].Key(), cause))
+	warning := func() string { return "read as NULL: " + describe().Error() }
+	if b.query.warn(warning); len(b.warnings[index]) < keptWarnings {
+		if b.warnings == nil {
+			b.warnings = map[int][]string{}
+		}
+		b.warnings[index] = append(b.warnings[index], warning())
 	}
 	return codec.Value{Null: true}, nil
+}
+
+// warn raises a warning, unless the query has raised enough.
+func (q *Query) warn(text func() string) {
+	if q.warnings.Load() < maxWarnings && q.warnings.Add(1) <= maxWarnings {
+		q.ctx.Warn(mysql.ERTruncatedWrongValue, "%s", text())
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/hsqld/hsqld/catalog/codec"
+	"github.com/hsqld/hsqld/engine/dialect/value"
 	"github.com/hsqld/hsqld/engine/vector"
 )
 
@@ -124,20 +125,28 @@ func (e *evaluator) recall(b *batch, row int32) (result, error) {
 		return e.results[id], nil
 	}
 	r, err := e.evaluate(b, row)
-	e.results, e.weight = append(e.results, r), e.weight+len(r.value.Bytes)+weigh(r.boxed)
+	e.results, e.weight = append(e.results, r), e.weight+len(r.value.Bytes)+Weigh(r.boxed)
 	return r, err
 }
 
-// weigh returns the length of a string value; other values are small.
-func weigh(boxed any) int {
+// Weigh returns about how many bytes a boxed value occupies.
+func Weigh(boxed any) int {
+	const boxSize, documentSize = 24, 1024
 	switch v := boxed.(type) {
+	case nil:
+		return 0
 	case string:
-		return len(v)
+		return boxSize + len(v)
 	case []byte:
-		return len(v)
+		return boxSize + len(v)
+	case sql.JSONWrapper:
+		return documentSize
 	}
-	return 0
+	return boxSize
 }
+
+// ContextOf returns the context of the statement that a batch of this package belongs to.
+func ContextOf(b vector.Batch) *sql.Context { return b.(*batch).query.ctx }
 
 func (e *evaluator) evaluate(b *batch, row int32) (r result, err error) {
 	for _, input := range e.inputs {
@@ -156,7 +165,9 @@ func (e *evaluator) evaluate(b *batch, row int32) (r result, err error) {
 			r.value.Word = 1
 		}
 	case Identity:
-		r.value.Bytes, err = identity(ctx, e.expr.Type(ctx), r.boxed)
+		var key string
+		key, err = value.Key(ctx, sql.Row{r.boxed}, []sql.Type{e.expr.Type(ctx)})
+		r.value.Bytes = []byte(key)
 	}
 	return r, err
 }

@@ -188,6 +188,9 @@ func (q *Query) WhyNotNarrowed(in *vector.In) string {
 			other, ok := p.(*vector.In)
 			return ok && other.Column == in.Column
 		})
+		if column.Part == q.skipDepth(q.Where) && column.Part > 0 {
+			return ""
+		}
 		if keySpans(q.Table, without).Intersect(keySpans(q.Table, q.Where).Complement()).Empty() {
 			return "the key's bytes give no range for it; fix the parts before it, in an ordered encoding"
 		}

@@ -4,8 +4,6 @@
 package scan
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,15 +12,18 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/hsqld/hsqld/catalog/mapping"
+	"github.com/hsqld/hsqld/engine/cache"
 	"github.com/hsqld/hsqld/engine/vector"
 	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/hbasesource/span"
 )
 
 // Source is a table as one statement sees it.
 type Source struct {
 	Client *hbasesource.Client
 	Table  *mapping.Table
-	AsOf   time.Time // zero for the present
+	AsOf   time.Time    // zero for the present
+	Cache  *cache.Cache // nil for none
 }
 
 // Query is one read of a Source. It is built up with Column, Compute and Where, and then run.
@@ -34,6 +35,9 @@ type Query struct {
 	Stats *hbasesource.Stats
 	// Plain turns off the shortcut of evaluating an expression once for each distinct input.
 	Plain bool
+	// NoCache, if not empty, says why the cache must not be used.
+	NoCache   string
+	CacheHits *atomic.Int64 // counts the regions, or pieces of them, that were not read
 
 	ctx      *sql.Context
 	read     []bool // by table column
@@ -41,11 +45,15 @@ type Query struct {
 
 	evaluating sync.Mutex // the engine's expressions keep state, so tasks take turns
 	warnings   atomic.Int32
+	keys       struct { // the spans of Where, which can take long to work out
+		sync.Once
+		span.Set
+	}
 }
 
 // NewQuery returns a query for every row and no column.
 func NewQuery(ctx *sql.Context, source Source) (*Query, error) {
-	q := &Query{Source: source, Where: vector.And{}, ctx: ctx, read: make([]bool, len(source.Table.Columns))}
+	q := &Query{Source: source, Where: vector.And{}, CacheHits: new(atomic.Int64), ctx: ctx, read: make([]bool, len(source.Table.Columns))}
 	var err error
 	q.Zone, err = zoneFor(ctx, source.Table)
 	return q, err
@@ -58,12 +66,22 @@ func (q *Query) Column(index int) vector.Input {
 }
 
 // Request returns what the query asks of HBase.
-func (q *Query) Request() hbasesource.Scan { return q.request(q.Where) }
+// Where must not be loosened afterwards.
+func (q *Query) Request() hbasesource.Scan { return q.requestFor(q.Where, q.spans()) }
+
+func (q *Query) spans() span.Set {
+	q.keys.Do(func() { q.keys.Set = keySpans(q.Table, q.Where) })
+	return q.keys.Set
+}
 
 func (q *Query) request(where vector.Predicate) hbasesource.Scan {
+	return q.requestFor(where, keySpans(q.Table, where))
+}
+
+func (q *Query) requestFor(where vector.Predicate, keys span.Set) hbasesource.Scan {
 	request := hbasesource.Scan{
 		Table:    q.Table.Source,
-		Keys:     keySpans(q.Table, where),
+		Keys:     keys,
 		Families: q.Table.Families,
 		Cells:    q.cells(),
 		Filter:   cellFilter(q.Table, where),
@@ -87,21 +105,4 @@ func (q *Query) cells() []hbasesource.Column {
 	}
 	slices.SortFunc(cells, compareColumns)
 	return slices.Compact(cells)
-}
-
-// eachBatch reads a task and calls use with the rows of each batch that pass where, if there are any.
-func (q *Query) eachBatch(ctx context.Context, task hbasesource.Task, where vector.Predicate, use func(*batch, []int32) error) error {
-	b := newBatch(q, task.Scan.Cells)
-	return q.Client.Read(ctx, task, q.Stats, func(block hbasesource.Block) error {
-		for from := 0; from < block.Len(); from += vector.BatchRows {
-			rows, err := where.Keep(b, b.load(block, from, min(from+vector.BatchRows, block.Len())))
-			if err == nil && len(rows) > 0 {
-				err = use(b, rows)
-			}
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

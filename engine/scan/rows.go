@@ -62,7 +62,7 @@ func (q *Query) stream(p pass) chunks {
 	return hbasesource.Stream(q.ctx, q.Client, p.request, q.Stats,
 		func(ctx context.Context, task hbasesource.Task, send func([]row) error) error {
 			limited, left := p.output.Limit > 0 && !p.withTerms, p.output.Limit
-			err := q.eachBatch(ctx, task, p.where, func(b *batch, rows []int32) error {
+			err := q.newTaskReader(task, p.where, func(b *batch, rows []int32) error {
 				if limited {
 					rows = rows[:min(len(rows), left)]
 				}
@@ -74,7 +74,7 @@ func (q *Query) stream(p pass) chunks {
 					return errEnough
 				}
 				return err
-			})
+			}).run(ctx)
 			if errors.Is(err, errEnough) {
 				return nil
 			}

@@ -17,6 +17,7 @@ type Count struct {
 	distinct bool
 	seen     KeySet // if distinct: a group's number, then a tuple
 	key      []byte
+	lastIn   []int32 // by code: the group in which the tuple was last seen, plus one
 }
 
 // NewCount returns a Count. If distinct is set, equal tuples in one group count once.
@@ -29,21 +30,41 @@ func (c *Count) Grow(groups int) { c.Counts = Grow(c.Counts, groups) }
 
 // Add implements Accumulator.
 func (c *Count) Add(b Batch, rows, groups []int32) error {
+	defer c.tuples.Release()
 	if err := c.tuples.Load(b, rows); err != nil {
 		return err
 	}
+	if c.distinct {
+		c.addDistinct(rows, groups)
+		return nil
+	}
 	for i, row := range rows {
-		switch {
-		case c.tuples.HasNull(row):
-		case c.distinct:
-			c.key = c.tuples.Append(binary.LittleEndian.AppendUint32(c.key[:0], uint32(groups[i])), row)
-			c.countKey(groups[i])
-		default:
+		if !c.tuples.HasNull(row) {
 			c.Counts[groups[i]]++
 		}
 	}
 	return nil
 }
+
+func (c *Count) addDistinct(rows, groups []int32) {
+	c.lastIn = Grow(c.lastIn, c.tuples.codeCount())
+	for i, row := range rows {
+		if len(c.lastIn) > 0 {
+			last := &c.lastIn[c.tuples.code(row)]
+			if *last == groups[i]+1 {
+				continue
+			}
+			*last = groups[i] + 1
+		}
+		if !c.tuples.HasNull(row) {
+			c.key = c.tuples.Append(binary.LittleEndian.AppendUint32(c.key[:0], uint32(groups[i])), row)
+			c.countKey(groups[i])
+		}
+	}
+}
+
+// Size implements Accumulator.
+func (c *Count) Size() int { return SizeOf(c.Counts) + c.seen.Size() + SizeOf(c.lastIn) }
 
 func (c *Count) countKey(group int32) {
 	if _, added := c.seen.Add(c.key); added {
@@ -52,7 +73,7 @@ func (c *Count) countKey(group int32) {
 }
 
 // Merge implements Accumulator.
-func (c *Count) Merge(other Accumulator, into []int32) error {
+func (c *Count) Merge(other Accumulator, into []int32, _ int) error {
 	from := other.(*Count)
 	if !c.distinct {
 		for id, group := range into {
@@ -111,12 +132,15 @@ func (s *ExactSum) Add(b Batch, rows, groups []int32) error {
 }
 
 // Merge implements Accumulator.
-func (s *ExactSum) Merge(other Accumulator, into []int32) error {
+func (s *ExactSum) Merge(other Accumulator, into []int32, _ int) error {
 	for id, sum := range other.(*ExactSum).sums {
 		s.sums[into[id]].add(sum)
 	}
 	return nil
 }
+
+// Size implements Accumulator.
+func (s *ExactSum) Size() int { return SizeOf(s.sums) }
 
 // Result sets total to a group's sum, unscaled, and returns how many values went into it.
 func (s *ExactSum) Result(group int32, total *big.Int) (count int64) {
@@ -155,7 +179,7 @@ func (s *FloatSums) Add(b Batch, rows, groups []int32) error {
 }
 
 // Merge implements Accumulator.
-func (s *FloatSums) Merge(other Accumulator, into []int32) error {
+func (s *FloatSums) Merge(other Accumulator, into []int32, _ int) error {
 	from := other.(*FloatSums)
 	for id, group := range into {
 		s.Sums[group].Merge(&from.Sums[id])
@@ -164,11 +188,15 @@ func (s *FloatSums) Merge(other Accumulator, into []int32) error {
 	return nil
 }
 
+// Size implements Accumulator. A sum seldom has more than a few partials.
+func (s *FloatSums) Size() int { return 2*SizeOf(s.Sums) + SizeOf(s.Counts) }
+
 // Extreme keeps the least value of each group if Sign is -1, and the greatest if it is +1.
 type Extreme struct {
 	Column int
 	Sign   int
 	Values []codec.Value
+	bytes  int
 }
 
 // Grow implements Accumulator.
@@ -192,12 +220,17 @@ func (e *Extreme) Add(b Batch, rows, groups []int32) error {
 
 func (e *Extreme) offer(best *codec.Value, v codec.Value) {
 	if !v.Null && (best.Null || Compare(v, *best) == e.Sign) {
+		before := cap(best.Bytes)
 		*best = codec.Value{Word: v.Word, Bytes: append(best.Bytes[:0], v.Bytes...)}
+		e.bytes += cap(best.Bytes) - before
 	}
 }
 
+// Size implements Accumulator.
+func (e *Extreme) Size() int { return SizeOf(e.Values) + e.bytes }
+
 // Merge implements Accumulator.
-func (e *Extreme) Merge(other Accumulator, into []int32) error {
+func (e *Extreme) Merge(other Accumulator, into []int32, _ int) error {
 	for id, v := range other.(*Extreme).Values {
 		e.offer(&e.Values[into[id]], v)
 	}

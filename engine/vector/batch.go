@@ -2,7 +2,11 @@
 // It knows values only in codec's ordered form, and neither SQL nor HBase.
 package vector
 
-import "github.com/hsqld/hsqld/catalog/codec"
+import (
+	"reflect"
+
+	"github.com/hsqld/hsqld/catalog/codec"
+)
 
 // BatchRows is the most rows that a Batch holds.
 const BatchRows = 1024
@@ -21,6 +25,11 @@ type Column struct {
 	Words []uint64
 	Bytes [][]byte
 	Boxed []any // of a computed column: the values as the SQL engine holds them
+
+	// If CodeCount is not 0, equal values and only those have equal Codes, all below CodeCount,
+	// in every batch of a task. Looking a code up in a list is much faster than hashing a value.
+	Codes     []uint32
+	CodeCount int
 }
 
 // Value returns one row's value.
@@ -56,3 +65,6 @@ func Grow[T any](list []T, n int) []T {
 	}
 	return append(list, make([]T, n-len(list))...)
 }
+
+// SizeOf returns the bytes that a list occupies, without what its elements point to.
+func SizeOf[T any](list []T) int { return cap(list) * int(reflect.TypeFor[T]().Size()) }

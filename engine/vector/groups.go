@@ -15,27 +15,31 @@ type Accumulator interface {
 	Add(b Batch, rows, groups []int32) error
 	// Merge takes in an accumulator of the same type, whose group i is the group into[i] here.
 	// It neither changes other nor shares memory with it that may change.
-	Merge(other Accumulator, into []int32) error
+	// task is the place of other's rows in scan order.
+	Merge(other Accumulator, into []int32, task int) error
+	// Size returns about how many bytes the accumulator occupies.
+	Size() int
 }
 
-// Groups is a GROUP BY over some of a query's rows: those of one task, or of several merged.
+// Groups is a GROUP BY: either of one task's rows, which it adds, or of several tasks, which it merges.
 // With no keys it has one group from the start, as SQL does.
 type Groups struct {
 	Accumulators []Accumulator
 
-	task   int
 	tuples *Tuples
 	set    KeySet
-	ranks  []uint64 // where each group was first seen: the task, then the group's number in it
+	ranks  []uint64 // where each merged group was first seen: the task, then the group's number in it
 	key    []byte
 	ids    []int32
+	byCode []int32 // a group's number plus one
 }
 
-// NewGroups returns the empty grouping of the task with the given place in scan order.
-func NewGroups(task int, keys []Input, accumulators []Accumulator) *Groups {
-	g := &Groups{Accumulators: accumulators, task: task, tuples: NewTuples(keys)}
+// NewGroups returns an empty grouping.
+func NewGroups(keys []Input, accumulators []Accumulator) *Groups {
+	g := &Groups{Accumulators: accumulators, tuples: NewTuples(keys)}
 	if len(keys) == 0 {
 		g.set.Add(nil)
+		g.ranks = []uint64{0}
 		g.grow()
 	}
 	return g
@@ -43,15 +47,12 @@ func NewGroups(task int, keys []Input, accumulators []Accumulator) *Groups {
 
 // Add takes in the given rows of a batch.
 func (g *Groups) Add(b Batch, rows []int32) error {
+	defer g.tuples.Release()
 	if err := g.tuples.Load(b, rows); err != nil {
 		return err
 	}
-	g.ids = Grow(g.ids, len(rows))
-	if len(g.tuples.inputs) > 0 {
-		for i, row := range rows {
-			g.key = g.tuples.Append(g.key[:0], row)
-			g.ids[i], _ = g.set.Add(g.key)
-		}
+	if g.ids = Grow(g.ids, len(rows)); len(g.tuples.inputs) > 0 {
+		g.assign(rows)
 		g.grow()
 	}
 	for _, accumulator := range g.Accumulators {
@@ -62,21 +63,42 @@ func (g *Groups) Add(b Batch, rows []int32) error {
 	return nil
 }
 
-func (g *Groups) grow() {
-	for id := len(g.ranks); id < g.set.Len(); id++ {
-		g.ranks = append(g.ranks, uint64(g.task)<<32|uint64(id))
+func (g *Groups) assign(rows []int32) {
+	codes := g.tuples.codeCount()
+	if codes == 0 {
+		for i, row := range rows {
+			g.ids[i] = g.find(row)
+		}
+		return
 	}
+	g.byCode = Grow(g.byCode, codes)
+	for i, row := range rows {
+		known := &g.byCode[g.tuples.code(row)]
+		if *known == 0 {
+			*known = g.find(row) + 1
+		}
+		g.ids[i] = *known - 1
+	}
+}
+
+func (g *Groups) find(row int32) int32 {
+	g.key = g.tuples.Append(g.key[:0], row)
+	id, _ := g.set.Add(g.key)
+	return id
+}
+
+func (g *Groups) grow() {
 	for _, accumulator := range g.Accumulators {
 		accumulator.Grow(g.set.Len())
 	}
 }
 
-// Merge takes in another grouping of the same query, which it leaves as it is.
-// The order of merges does not change the result.
-func (g *Groups) Merge(other *Groups) error {
+// Merge takes in the grouping of the task with the given place in scan order, and leaves that
+// as it is. The order of merges does not change the result.
+func (g *Groups) Merge(other *Groups, task int) error {
 	into := make([]int32, other.set.Len())
-	for id, rank := range other.ranks {
-		var added bool
+	for id := range into {
+		rank, added := uint64(task)<<32|uint64(id), false
 		if into[id], added = g.set.Add(other.set.Key(int32(id))); added {
 			g.ranks = append(g.ranks, rank)
 		} else {
@@ -85,16 +107,25 @@ func (g *Groups) Merge(other *Groups) error {
 	}
 	g.grow()
 	for i, accumulator := range g.Accumulators {
-		if err := accumulator.Merge(other.Accumulators[i], into); err != nil {
+		if err := accumulator.Merge(other.Accumulators[i], into, task); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// InOrder lists the groups in the order in which one scan from start to end would meet them.
+// Size returns about how many bytes the grouping occupies.
+func (g *Groups) Size() int {
+	size := g.set.Size() + SizeOf(g.ranks) + SizeOf(g.key) + SizeOf(g.ids) + SizeOf(g.byCode)
+	for _, accumulator := range g.Accumulators {
+		size += accumulator.Size()
+	}
+	return size
+}
+
+// InOrder lists the merged groups in the order in which one scan from start to end would meet them.
 func (g *Groups) InOrder() []int32 {
-	ids := make([]int32, g.set.Len())
+	ids := make([]int32, len(g.ranks))
 	for id := range ids {
 		ids[id] = int32(id)
 	}

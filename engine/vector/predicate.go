@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"bytes"
 	"slices"
 	"sort"
 
@@ -20,6 +21,7 @@ type In struct {
 	Input
 	Domain codec.Domain
 	words  []codec.WordRange
+	only   []byte // if not nil, the one string in the domain
 }
 
 // NewIn returns the predicate "column is in domain".
@@ -27,6 +29,8 @@ func NewIn(column Input, domain codec.Domain) *In {
 	in := &In{Input: column, Domain: domain}
 	if column.IsWord {
 		in.words = codec.WordRanges(domain.Values)
+	} else if spans := domain.Values.Spans(); len(spans) == 1 && spans[0].IsPoint() {
+		in.only = spans[0].Start
 	}
 	return in
 }
@@ -45,6 +49,8 @@ func (in *In) Keep(b Batch, rows []int32) ([]int32, error) {
 			passes = in.Domain.Null
 		case in.IsWord:
 			passes = in.holdsWord(column.Words[row])
+		case in.only != nil:
+			passes = bytes.Equal(in.only, column.Bytes[row])
 		default:
 			passes = in.Domain.Values.Contains(column.Bytes[row])
 		}

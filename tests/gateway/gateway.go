@@ -22,6 +22,9 @@ import (
 // Password is root's.
 const Password = "test-password"
 
+// CacheBytes is the size of the cache of a gateway from Start.
+const CacheBytes = 64 << 20
+
 // Gateway is a running gateway with one connection of root's, in a database of the test's own.
 type Gateway struct {
 	*Session
@@ -33,7 +36,7 @@ type Gateway struct {
 // Start runs a gateway on a site until the test ends.
 func Start(t testing.TB, site *fixture.Site) *Gateway {
 	t.Helper()
-	return StartWith(t, site, site.Namespace(t), site.Client(), engine.Options{})
+	return StartWith(t, site, site.Namespace(t), site.Client(), engine.Options{CacheBytes: CacheBytes})
 }
 
 // StartWith is Start with a given database, client and options.
@@ -44,7 +47,7 @@ func StartWith(t testing.TB, site *fixture.Site, database string, client *hbases
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	check(t, err)
 	log := zerolog.New(zerolog.NewTestWriter(t)).Level(zerolog.ErrorLevel)
-	server, err := wire.New(e.SQL, listener, wire.Config{RootPassword: Password, NewSession: e.NewSession, Log: log})
+	server, err := wire.New(e.SQL, listener, wire.Config{RootPassword: Password, NewSession: e.NewSession, Repair: e.Repair, Log: log})
 	check(t, err)
 	served := make(chan error, 1)
 	go func() { served <- server.Serve() }()

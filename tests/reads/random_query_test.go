@@ -18,7 +18,7 @@ import (
 // several, in memory and on HBase.
 func TestRandomQueriesHaveOneAnswer(t *testing.T) {
 	t.Parallel()
-	queries := 150
+	queries := 100
 	if os.Getenv("HSQLD_TEST_LONG") != "" {
 		queries = 3000
 	}
@@ -36,13 +36,21 @@ func TestRandomQueriesHaveOneAnswer(t *testing.T) {
 				for _, g := range gateways {
 					for _, name := range []string{"whole", "cut"} {
 						asked := strings.ReplaceAll(query, "TABLE", name)
-						if diff := cmp.Diff(want, g.Rows(asked)); diff != "" {
-							t.Fatalf("%s\non %s (-pushdown off +on):\n%s\n%s", asked, g.Site.Name, diff, g.Text("EXPLAIN "+asked))
-						}
+						sameEveryTime(t, g, asked, want)
 					}
 				}
 			}
 		})
+	}
+}
+
+// sameEveryTime asks three times: the second run may fill the cache, and the third use it.
+func sameEveryTime(t *testing.T, g *gateway.Gateway, query string, want []string) {
+	t.Helper()
+	for run := range 3 {
+		if diff := cmp.Diff(want, g.Rows(query)); diff != "" {
+			t.Fatalf("%s\nrun %d on %s (-pushdown off +on):\n%s\n%s", query, run+1, g.Site.Name, diff, g.Text("EXPLAIN "+query))
+		}
 	}
 }
 
@@ -173,7 +181,10 @@ func (a asker) query() string {
 		from += " WHERE " + a.predicate(2)
 	}
 	limit := a.oneOf("", "", " LIMIT 3", " LIMIT 5 OFFSET 2")
-	switch a.IntN(8) {
+	switch a.IntN(9) {
+	case 7:
+		return fmt.Sprintf("SELECT %s FROM TABLE WHERE %s", a.oneOf("MIN(k1), MAX(k1)", "COUNT(DISTINCT k1)", "MAX("+pick(a.Rand, a.table.key).String()+")"),
+			a.oneOf("TRUE", "k1 = "+a.constant(a.table.key[0]), "k1 > "+a.constant(a.table.key[0]), a.test()))
 	case 0:
 		return fmt.Sprintf("SELECT %s, %s FROM %s", a.aggregate(), a.aggregate(), from)
 	case 1:

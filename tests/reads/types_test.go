@@ -21,7 +21,7 @@ func TestEveryOrdinaryType(t *testing.T) {
 		{"DECIMAL(40,2) COMMENT 'hbase: encoding=bytes", "\x00\x00\x00\x02\xcf\xc7", "-123.45", "\x00\x00\x00\x03\x01"},
 		{"DATE COMMENT 'hbase: format=%d.%m.%Y", "29.02.2024", "2024-02-29", "29.02.2013"},
 		{"DATETIME COMMENT 'hbase: encoding=text format=seconds", "1709294400", "2024-03-01 12:00:00", "noon"},
-		{"TIME COMMENT 'hbase: encoding=text", "12:30:01", "12:30:01", "12:61:00"},
+		{"TIME(6) COMMENT 'hbase: encoding=text", "12:30:01", "12:30:01.000000", "12:61:00"},
 		{"YEAR COMMENT 'hbase: encoding=text", "2024", "2024", "1800"},
 		{"BIT(8) COMMENT 'hbase: encoding=text", "65", "A", "256"},
 		{"CHAR(4) COMMENT 'hbase:", "ab  ", "ab", "abcde"},

@@ -73,6 +73,6 @@ func TestRowOfManyCells(t *testing.T) {
 	g.Expect("SELECT COUNT(*), MAX(qualifier) FROM hbase_cells('t')", fmt.Sprintf("%d|%07d", count, count-1))
 	g.Holds("DESCRIBE t", "|json|")
 	if count < 100_000 {
-		g.Expect("SELECT JSON_LENGTH(`f:*`), `f:*`->>'$.\"0000007\"' FROM t", fmt.Sprint(count, "|reading 7"))
+		g.Expect("SELECT JSON_LENGTH(f), f->>'$.\"0000007\"' FROM t", fmt.Sprint(count, "|reading 7"))
 	}
 }

@@ -1,0 +1,163 @@
+package engine_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/hsqld/hsqld/engine"
+	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/tests/fixture"
+	"github.com/hsqld/hsqld/tests/gateway"
+)
+
+var actual = regexp.MustCompile(`actual: rows=(\d+) bytes=\d+ calls=\d+ retries=\d+ cache hits=(\d+)`)
+
+// expectWork runs a query and checks how many rows came from HBase, and how many regions from the cache.
+func expectWork(t *testing.T, g *gateway.Gateway, query string, rows, hits int) {
+	t.Helper()
+	plan := g.Text("EXPLAIN ANALYZE " + query)
+	if match := actual.FindStringSubmatch(plan); match == nil || match[1] != strconv.Itoa(rows) || match[2] != strconv.Itoa(hits) {
+		t.Errorf("%s\nwant rows=%d and cache hits=%d:\n%s", query, rows, hits, plan)
+	}
+}
+
+func logsTable(t *testing.T, g *gateway.Gateway) *fixture.Table {
+	return g.Site.Table(t, hbasesource.TableName{Namespace: g.Database, Name: "logs"})
+}
+
+func TestOnlyChangedRegionsAreReadAgain(t *testing.T) {
+	g := startWithLogs(t)
+	const query = "SELECT page, COUNT(*) FROM logs GROUP BY page HAVING page = '/page/0'"
+	expectWork(t, g, query, 10_000, 0)
+	expectWork(t, g, query, 0, 4)
+	g.Expect(query, "/page/0|1429")
+	logsTable(t, g).Put("h002\x00\x00\x00\x01\x00\x00\x00\x00", "d:page", "/page/0")
+	expectWork(t, g, query, 2501, 3)
+	g.Expect(query, "/page/0|1430")
+	g.Exec("SET hsqld_cache = OFF")
+	expectWork(t, g, query, 10_001, 0)
+	g.Holds("EXPLAIN "+query, "cache: not used: hsqld_cache is off")
+}
+
+func TestNewQuestionOnCachedColumns(t *testing.T) {
+	g := startWithLogs(t)
+	expectWork(t, g, "SELECT host, page, SUM(bytes) FROM logs GROUP BY 1, 2", 10_000, 0)
+	for query, hits := range map[string]int{
+		"SELECT COUNT(*) FROM logs":                                          4,
+		"SELECT MAX(bytes) FROM logs WHERE page = '/page/3'":                 4,
+		"SELECT COUNT(DISTINCT page) FROM logs WHERE host = 'h001'":          1,
+		"SELECT host, bytes FROM logs ORDER BY bytes DESC, page LIMIT 3":     4,
+		"SELECT UPPER(page), AVG(bytes * 2) FROM logs GROUP BY 1 ORDER BY 1": 4,
+	} {
+		expectWork(t, g, query, 0, hits)
+		g.Expect(query, g.Rows(query)...)
+	}
+	expectWork(t, g, "SELECT SUM(status) FROM logs", 10_000, 0)
+	expectWork(t, g, "SELECT page FROM logs", 10_000, 0) // a plain stream never uses the cache
+}
+
+func TestOnlyARepeatDropsItsFilter(t *testing.T) {
+	g := startWithLogs(t)
+	const query = "SELECT SUM(bytes) FROM logs WHERE page = '/page/3'"
+	expectWork(t, g, query, 10_000, 0) // the memory store ignores filters, but this run keeps nothing
+	expectWork(t, g, query, 10_000, 0)
+	expectWork(t, g, query, 0, 4)
+	expectWork(t, g, "SELECT SUM(bytes) FROM logs WHERE page = '/page/4'", 0, 4)
+}
+
+func TestCacheTellsQuestionsApart(t *testing.T) {
+	g := startWithLogs(t)
+	g.Exec("CREATE TABLE stamps (`at` TIMESTAMP PRIMARY KEY, `d:host` TEXT) COMMENT 'hbase: table=days'")
+	for _, step := range []string{
+		"SELECT SUM(bytes + 1) FROM logs", "SELECT SUM(bytes + 2) FROM logs", "SELECT SUM(bytes - 2) FROM logs", "SELECT SUM(ts - 2) FROM logs",
+		"SELECT MIN(bytes) FROM logs", "SELECT MAX(bytes) FROM logs", "SELECT COUNT(bytes) FROM logs", "SELECT COUNT(DISTINCT bytes) FROM logs",
+		"SELECT SUM(bytes), MAX(ts) FROM logs", "SELECT SUM(ts), MAX(bytes) FROM logs", "SELECT SUM(bytes * 1.0) FROM logs", "SELECT SUM(bytes * 1.00) FROM logs",
+		"SELECT SUM(page LIKE '%e/1' ESCAPE 'e') FROM logs", "SELECT SUM(page LIKE '%e/1' ESCAPE '!') FROM logs",
+		"SELECT bytes FROM logs ORDER BY bytes LIMIT 1", "SELECT bytes FROM logs ORDER BY bytes DESC LIMIT 1", "SELECT bytes FROM logs ORDER BY bytes DESC LIMIT 2",
+		"SET @n = 1", "SELECT SUM(bytes * @n), COUNT(*) FROM logs", "SELECT SUM(bytes) FROM logs WHERE bytes > @n",
+		"SET @n = 2", "SELECT SUM(bytes * @n), COUNT(*) FROM logs", "SELECT SUM(bytes) FROM logs WHERE bytes > @n",
+		"SET time_zone = '+00:00'", "SELECT MAX(HOUR(`at`)) FROM stamps", "SELECT MAX(UNIX_TIMESTAMP(`at`)), COUNT(host) FROM days",
+		"SET time_zone = '+05:00'", "SELECT MAX(HOUR(`at`)) FROM stamps", "SELECT MAX(UNIX_TIMESTAMP(`at`)), COUNT(host) FROM days",
+		"SELECT COUNT(page) FROM logs AS OF 1", "SELECT COUNT(page) FROM logs", "SELECT SUM(status) FROM logs",
+		"ALTER TABLE logs MODIFY status BIGINT COMMENT 'hbase: cell=d:bytes encoding=bytes'", "SELECT SUM(status) FROM logs",
+	} {
+		if g.Exec("SET hsqld_cache = OFF"); !strings.HasPrefix(step, "SELECT") {
+			g.Exec(step)
+			continue
+		}
+		want := g.Rows(step)
+		g.Exec("SET hsqld_cache = ON")
+		for range 3 {
+			g.Expect(step, want...)
+		}
+	}
+	g.Holds("EXPLAIN SELECT MAX(TIMESTAMPDIFF(MICROSECOND, `at`, NOW(6))) FROM days", "cache: not used: now(6) may differ")
+}
+
+func TestCachedAnswerKeepsItsWarning(t *testing.T) {
+	g := startWithLogs(t)
+	logsTable(t, g).Put("h002\x00\x00\x00\x00\x00\x00\x00\x00", "d:status", "broken")
+	g.Exec("ALTER TABLE logs MODIFY status INT COMMENT 'hbase: encoding=text invalid=null'")
+	for _, query := range []string{"SELECT COUNT(status) FROM logs", "SELECT COUNT(status) FROM logs", "SELECT COUNT(status), MAX(status) > 0 FROM logs HAVING TRUE"} {
+		g.Holds(query, "9999")
+		g.Holds("SHOW WARNINGS", "read as NULL", "column status")
+	}
+}
+
+func TestSmallCacheStillAnswers(t *testing.T) {
+	logs := startWithLogs(t)
+	g := gateway.StartWith(t, logs.Site, logs.Database, logs.Site.Client(), engine.Options{CacheBytes: 64 << 10})
+	const small, large = "SELECT SUM(bytes) FROM logs", "SELECT COUNT(*) FROM (SELECT host, ts FROM logs WHERE bytes + 0 >= 0 GROUP BY 1, 2) x"
+	expectWork(t, g, small, 10_000, 0)
+	for range 3 {
+		expectWork(t, g, large, 10_000, 0)
+	}
+	expectWork(t, g, small, 0, 4)
+	g.Expect(large, "10000")
+}
+
+// slowStore counts the scans of the table logs, and holds each until the test lets them go.
+type slowStore struct {
+	hbasesource.Store
+	scans   *atomic.Int64
+	release chan struct{}
+}
+
+func (s slowStore) Open(ctx context.Context, region hbasesource.Region, scan hbasesource.Scan, limit hbasesource.Limit) (hbasesource.Page, error) {
+	if scan.Table.Name == "logs" {
+		s.scans.Add(1)
+		<-s.release
+	}
+	return s.Store.Open(ctx, region, scan, limit)
+}
+
+func TestConcurrentQueriesShareOneScan(t *testing.T) {
+	logs := startWithLogs(t)
+	store := slowStore{logs.Site.Store(), new(atomic.Int64), make(chan struct{})}
+	g := gateway.StartWith(t, logs.Site, logs.Database, hbasesource.NewClient(store, hbasesource.Options{}), engine.Options{CacheBytes: gateway.CacheBytes})
+	var clients sync.WaitGroup
+	for i := range 8 {
+		session := g.Connect(t, "root", gateway.Password)
+		clients.Go(func() {
+			lines, err := session.Try(fmt.Sprintf("SELECT MAX(bytes) + %d, %s(bytes) >= 0 FROM logs", i, []string{"MIN", "SUM"}[i%2]))
+			if got, want := fmt.Sprint(lines, err), fmt.Sprintf("[%d|1] <nil>", 999+i); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
+	}
+	for strings.Count(g.Text("SHOW PROCESSLIST"), "MAX(bytes)") < 8 {
+		time.Sleep(time.Millisecond)
+	}
+	close(store.release)
+	clients.Wait()
+	if scans := store.scans.Load(); scans != 4 {
+		t.Errorf("8 queries scanned 4 regions %d times", scans)
+	}
+}
