@@ -65,12 +65,13 @@ func (d *database) GetTableInsensitiveAsOf(ctx *sql.Context, name string, asOf a
 func (d *database) table(ctx *sql.Context, name string, asOf time.Time) (sql.Table, bool, error) {
 	mapped, err := d.engine.catalog.Table(ctx, d.qualify(name))
 	if errors.Is(err, catalog.ErrNoTable) {
+		namedBy(ctx).missing = d.qualify(name)
 		return nil, false, nil
 	} else if err != nil {
 		return nil, false, err
 	}
 	noteTable(ctx, mapped)
-	return newTable(scan.Source{Client: d.engine.client, Table: mapped, AsOf: asOf}), true, nil
+	return newTable(scan.Source{Client: d.engine.client, Table: mapped, AsOf: asOf, Cache: d.engine.cache}), true, nil
 }
 
 // With accounts on, the engine asks every database for its triggers.

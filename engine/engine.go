@@ -13,7 +13,9 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/engine/cache"
 	"github.com/hsqld/hsqld/engine/dialect"
+	"github.com/hsqld/hsqld/engine/dialect/syntax"
 	"github.com/hsqld/hsqld/engine/pushdown"
 	"github.com/hsqld/hsqld/hbasesource"
 )
@@ -22,7 +24,9 @@ import (
 type Options struct {
 	// Schema is SQL text with mappings that are kept in this process instead of in HBase.
 	Schema string
-	Log    zerolog.Logger
+	// CacheBytes bounds the cache; 0 turns it off.
+	CacheBytes int64
+	Log        zerolog.Logger
 }
 
 // Engine answers SQL from the tables of one cluster.
@@ -31,6 +35,7 @@ type Engine struct {
 
 	client  *hbasesource.Client
 	catalog *catalog.Catalog
+	cache   *cache.Cache // nil for none
 }
 
 // New returns an engine. It makes no call to HBase, and does not own the client.
@@ -40,8 +45,10 @@ func New(client *hbasesource.Client, options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{client: client, catalog: catalog.New(client)}
-	e.SQL = dialect.NewEngine(provider{e}, sql.EngineOverrides{})
-	e.SQL.Parser = rootAdapter{e.SQL.Parser, e}
+	if options.CacheBytes > 0 {
+		e.cache = cache.New(options.CacheBytes)
+	}
+	e.SQL = dialect.NewEngine(provider{e}, sql.EngineOverrides{Builder: sql.BuilderOverrides{Parser: syntax.Parser{Adapt: e.adapt}}})
 	e.SQL.Analyzer.ExecBuilder.PriorityBuilder = executor{e}
 	e.SQL.Analyzer.Catalog.InfoSchema = informationSchema{e.SQL.Analyzer.Catalog.InfoSchema, e}
 	return e, e.fixSchema(options.Schema)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/dolthub/vitess/go/mysql"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hsqld/hsqld/catalog"
 	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/hbasesource"
 )
@@ -22,8 +24,11 @@ var unknownColumn = regexp.MustCompile(`(?s)column "(.*)"(?: could not be found 
 // discovered table missed, it looks for the column and returns nil: the statement can be tried again.
 // Otherwise it returns the error for the client.
 func (e *Engine) Repair(ctx *sql.Context, failure error) error {
-	s, ok := ctx.Session.(*session)
-	if !ok || len(s.sampled) == 0 || !sql.ErrColumnNotFound.Is(failure) && !sql.ErrTableColumnNotFound.Is(failure) {
+	s := namedBy(ctx)
+	if sql.ErrTableNotFound.Is(failure) && s.missing.Table != "" {
+		return e.explainMissing(ctx, s.missing)
+	}
+	if len(s.sampled) == 0 || !sql.ErrColumnNotFound.Is(failure) && !sql.ErrTableColumnNotFound.Is(failure) {
 		return failure
 	}
 	match := unknownColumn.FindStringSubmatch(failure.Error())
@@ -31,8 +36,8 @@ func (e *Engine) Repair(ctx *sql.Context, failure error) error {
 		return failure
 	}
 	tables := s.sampled
-	s.sampled = nil
-	name, family, qualifier := asTyped(ctx.Query(), match[1])
+	name, family, qualifier := asTyped(ctx.Query()+strings.Join(s.views, " "), match[1])
+	*s = named{}
 	var found atomic.Bool
 	var group errgroup.Group
 	for _, table := range tables {
@@ -67,16 +72,29 @@ func asTyped(query, reported string) (name, family, qualifier string) {
 	return name, "", ""
 }
 
+// distance counts the edits between two names, case aside.
+func distance(a, b string) int {
+	const longest = 256
+	return levenshtein.ComputeDistance(strings.ToLower(a[:min(len(a), longest)]), strings.ToLower(b[:min(len(b), longest)]))
+}
+
+func nearest[T any](candidates []T, distance func(T) int) T {
+	return slices.MinFunc(candidates, func(a, b T) int { return cmp.Compare(distance(a), distance(b)) })
+}
+
 // closestColumn also compares with bare qualifiers, since people leave the family out.
 func closestColumn(tables []*mapping.Table, name string) (closest string, in *mapping.Table) {
-	const longest = 64 // of a column's name
-	name = strings.ToLower(name[:min(len(name), 4*longest)])
-	distance := func(c *mapping.Column) int {
-		return min(levenshtein.ComputeDistance(name, strings.ToLower(c.Name)), levenshtein.ComputeDistance(name, strings.ToLower(c.Cell.Qualifier)))
+	from := func(c *mapping.Column) int { return min(distance(name, c.Name), distance(name, c.Cell.Qualifier)) }
+	in = nearest(tables, func(t *mapping.Table) int { return from(nearest(t.Columns, from)) })
+	return nearest(in.Columns, from).Name, in
+}
+
+func (e *Engine) explainMissing(ctx *sql.Context, name catalog.Name) error {
+	cure := "SHOW TABLES lists a database's tables, and SHOW DATABASES the HBase namespaces"
+	if db, err := e.SQL.Analyzer.Catalog.Database(ctx, name.Database); err == nil {
+		if names, _ := db.GetTableNames(ctx); len(names) > 0 { // only those that the user may see
+			cure = fmt.Sprintf("the closest is `%s`. %s", nearest(names, func(other string) int { return distance(name.Table, other) }), cure)
+		}
 	}
-	best := func(t *mapping.Table) *mapping.Column {
-		return slices.MinFunc(t.Columns, func(a, b *mapping.Column) int { return cmp.Compare(distance(a), distance(b)) })
-	}
-	in = slices.MinFunc(tables, func(a, b *mapping.Table) int { return cmp.Compare(distance(best(a)), distance(best(b))) })
-	return best(in).Name, in
+	return mysql.NewSQLError(mysql.ERNoSuchTable, "42S02", "Table '%s' doesn't exist; %s", name, cure)
 }

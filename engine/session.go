@@ -6,6 +6,7 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/hsqld/hsqld/catalog"
 	"github.com/hsqld/hsqld/catalog/mapping"
 )
 
@@ -16,8 +17,23 @@ const maxWarnings = 1024
 type session struct {
 	*sql.BaseSession
 
-	warning sync.Mutex       // region tasks warn too
-	sampled []*mapping.Table // the discovered tables that the current command has named
+	warning sync.Mutex // region tasks warn too
+	named
+}
+
+// named is what the current command has asked the catalog for, to explain or mend its failure.
+type named struct {
+	sampled []*mapping.Table // the discovered tables
+	views   []string         // their statements
+	missing catalog.Name     // the last table that was not found
+}
+
+// namedBy returns the notes of a statement's session.
+func namedBy(ctx *sql.Context) *named {
+	if s, ok := ctx.Session.(*session); ok {
+		return &s.named
+	}
+	return new(named)
 }
 
 var (
@@ -26,7 +42,7 @@ var (
 )
 
 func (s *session) CommandBegin() error { return nil }
-func (s *session) CommandEnd()         { s.sampled = nil }
+func (s *session) CommandEnd()         { s.named = named{} }
 func (s *session) SessionEnd()         {}
 
 func (s *session) Warn(warning *sql.Warning) {
@@ -38,7 +54,7 @@ func (s *session) Warn(warning *sql.Warning) {
 }
 
 func noteTable(ctx *sql.Context, table *mapping.Table) {
-	if s, ok := ctx.Session.(*session); ok && table.Kind == mapping.Discovered && !slices.Contains(s.sampled, table) {
+	if s := namedBy(ctx); table.Kind == mapping.Discovered && !slices.Contains(s.sampled, table) {
 		s.sampled = append(s.sampled, table)
 	}
 }

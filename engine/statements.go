@@ -9,6 +9,9 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 )
 
+// unchecked marks a node that needs no right, or checks for itself.
+var unchecked = ast.AuthInformation{AuthType: ast.AuthType_IGNORE}
+
 // adapt replaces the parts of a parsed statement that hsqld runs in its own way.
 func (e *Engine) adapt(node any) any {
 	switch n := node.(type) {
@@ -21,11 +24,13 @@ func (e *Engine) adapt(node any) any {
 		}
 	case *ast.Call:
 		if procedure, ok := e.procedure(strings.ToLower(n.ProcName.Name.String())); ok {
-			return ast.InjectedStatement{Statement: procedure, Children: n.Params}
+			return ast.InjectedStatement{Auth: unchecked, Statement: procedure, Children: n.Params}
 		}
+	case *ast.TableFuncExpr:
+		return lateralTokenize(n)
 	case *ast.AsOf:
 		if n.Time != nil {
-			n.Time = ast.InjectedExpr{Expression: asOfExpression{}, Children: ast.Exprs{n.Time}}
+			n.Time = ast.InjectedExpr{Auth: unchecked, Expression: asOfExpression{}, Children: ast.Exprs{n.Time}}
 		}
 	}
 	return node
@@ -72,17 +77,4 @@ func evaluate(ctx *sql.Context, exprs []sql.Expression, row sql.Row) (values sql
 		values[i], err = exprs[i].Eval(ctx, row)
 	}
 	return values, err
-}
-
-type rootAdapter struct {
-	sql.Parser
-	e *Engine
-}
-
-func (p rootAdapter) Parse(ctx *sql.Context, query string, multi bool) (ast.Statement, string, string, error) {
-	s, a, b, err := p.Parser.Parse(ctx, query, multi)
-	if err == nil {
-		s = p.e.adapt(s).(ast.Statement)
-	}
-	return s, a, b, err
 }

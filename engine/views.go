@@ -20,6 +20,8 @@ func (d *database) GetViewDefinition(ctx *sql.Context, name string) (sql.ViewDef
 	if view == nil {
 		return sql.ViewDefinition{}, false, err
 	}
+	named := namedBy(ctx)
+	named.views = append(named.views, view.Statement)
 	return viewDefinition(found, view), true, nil
 }
 

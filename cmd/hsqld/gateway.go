@@ -30,6 +30,7 @@ type gatewayFlags struct {
 	TLSCert        string `name:"tls-cert" placeholder:"FILE" help:"The PEM certificate chain offered to MySQL clients; by default one is generated."`
 	TLSKey         string `name:"tls-key" placeholder:"FILE" help:"The PEM private key of --tls-cert."`
 	AllowPlaintext bool   `help:"Let clients on other machines connect without TLS."`
+	CacheMemory    *size  `placeholder:"SIZE" help:"The most memory for the cache; by default 512MiB, or an eighth of a small machine. 0 turns it off."`
 	LogLevel       string `enum:"debug,info,warn,error" default:"info" help:"The least level that is logged: ${enum}."`
 }
 
@@ -64,6 +65,7 @@ type gateway struct {
 	password    rootPassword
 	log         zerolog.Logger
 	anyFreePort bool
+	options     engine.Options
 
 	mysql, http net.Listener
 }
@@ -83,12 +85,13 @@ func (g *gateway) run(ctx context.Context, ready func(context.Context) error) (e
 	}
 	defer g.http.Close()
 
-	tables, err := engine.New(g.source, engine.Options{Log: g.log})
+	g.options.Log, g.options.CacheBytes = g.log, g.flags.CacheMemory.or(min(defaultCacheBytes, availableMemory()/8))
+	tables, err := engine.New(g.source, g.options)
 	if err != nil {
 		return err
 	}
 	defer tables.Close()
-	config.NewSession = tables.NewSession
+	config.NewSession, config.Repair = tables.NewSession, tables.Repair
 	server, err := wire.New(tables.SQL, g.mysql, config)
 	if err != nil {
 		return err

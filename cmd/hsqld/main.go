@@ -34,6 +34,7 @@ type commandLine struct {
 	Serve serveCommand `cmd:"" help:"Run the gateway beside an HBase cluster."`
 	Demo  demoCommand  `cmd:"" help:"Serve sample tables from memory, with no HBase."`
 	SQL   sqlCommand   `cmd:"" name:"sql" help:"Run statements on a gateway and print the results."`
+	Infer inferCommand `cmd:"" help:"Print a CREATE TABLE that maps an HBase table, to edit and run."`
 }
 
 func main() {

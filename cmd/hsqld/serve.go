@@ -3,10 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/hsqld/hsqld/hbasesource"
 	"github.com/hsqld/hsqld/hbasesource/cluster"
@@ -15,6 +18,7 @@ import (
 type serveCommand struct {
 	ZooKeeper   []string     `name:"zookeeper" required:"" placeholder:"HOST:PORT" help:"The cluster's ZooKeeper servers, as in hbase.zookeeper.quorum."`
 	ZnodeParent string       `default:"/hbase" help:"HBase's path in ZooKeeper, as in zookeeper.znode.parent."`
+	Schema      string       `placeholder:"FILE" type:"existingfile" help:"A SQL file of mappings, for a cluster that the gateway may not write to."`
 	Gateway     gatewayFlags `embed:""`
 }
 
@@ -46,6 +50,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	defer source.Close()
 
 	g := &gateway{flags: &c.Gateway, source: source, password: password, log: log}
+	if g.options.Schema, err = readSchema(c.Schema); err != nil {
+		return fmt.Errorf("--schema: %w", err)
+	}
 	return g.run(ctx, func(ctx context.Context) error {
 		log.Info().Stringer("listen", g.mysql.Addr()).Stringer("http", g.http.Addr()).Str("version", version()).Msg("serving")
 		if password.generated {
@@ -58,4 +65,16 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+func readSchema(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	saved, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
+	return string(text), err
 }

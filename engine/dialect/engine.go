@@ -11,10 +11,10 @@ import (
 	"github.com/hsqld/hsqld/engine/dialect/syntax"
 )
 
-// NewEngine returns an engine that speaks MySQL's dialect. It replaces the parser of overrides.
+// NewEngine returns an engine that speaks MySQL's dialect. If overrides has a parser, it must be a syntax.Parser.
 // A function of the provider wins over the engine's own, but not over one of this package.
 func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sqle.Engine {
-	overrides.Builder.Parser = syntax.Parser{}
+	overrides.Builder.Parser, _ = overrides.Builder.Parser.(syntax.Parser)
 	a := analyzer.NewBuilder(provider).AddOverrides(overrides).Build()
 	// It mixes up a derived table with the table inside it, and loses the result set under LIMIT.
 	replaceRule(a, "replaceSubqueries", nil)

@@ -55,11 +55,13 @@ func (c *conn) bind(text string) (r request, columns []column, err error) {
 	}
 	err = c.run(r.text, func(ctx *sql.Context) error {
 		defer c.session.UnprepareQuery(r.text)
-		node, err := c.server.engine.PrepareParsedQuery(ctx, r.text, r.text, r.statement)
-		if err == nil && hasResultSet(ctx, node) {
-			columns = describe(ctx, node.Schema(ctx), r.statement)
-		}
-		return interruption(ctx, err)
+		return interruption(ctx, c.withRepairs(ctx, func() error {
+			node, err := c.server.engine.PrepareParsedQuery(ctx, r.text, r.text, r.statement)
+			if err == nil && hasResultSet(ctx, node) {
+				columns = describe(ctx, node.Schema(ctx), r.statement)
+			}
+			return err
+		}))
 	})
 	return r, columns, err
 }

@@ -84,7 +84,12 @@ func (c *conn) answer(r request) error {
 
 // writeResult writes a statement's columns and rows, or returns the OK that it gave instead.
 func (c *conn) writeResult(ctx *sql.Context, r request) (ok *okPacket, err error) {
-	schema, rows, _, err := c.server.engine.QueryWithBindings(ctx, r.text, r.statement, r.bindings, &sql.QueryFlags{})
+	var schema sql.Schema
+	var rows sql.RowIter
+	err = c.withRepairs(ctx, func() (err error) {
+		schema, rows, _, err = c.server.engine.QueryWithBindings(ctx, r.text, r.statement, r.bindings, &sql.QueryFlags{})
+		return err
+	})
 	if err != nil {
 		return nil, interruption(ctx, err)
 	}
@@ -121,6 +126,19 @@ func (c *conn) writeResult(ctx *sql.Context, r request) (ok *okPacket, err error
 		err = ctx.Err()
 	}
 	return nil, err
+}
+
+// withRepairs plans a statement again for as long as the cause of its failure can be removed.
+func (c *conn) withRepairs(ctx *sql.Context, plan func() error) error {
+	const mostRepairs = 1000
+	err := plan()
+	for repairs := 0; err != nil && c.server.config.Repair != nil && repairs < mostRepairs; repairs++ {
+		if err := c.server.config.Repair(ctx, err); err != nil {
+			return err
+		}
+		err = plan()
+	}
+	return err
 }
 
 // isEnd is true only of io.EOF itself: an error that wraps it is a cut connection.

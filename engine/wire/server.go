@@ -24,6 +24,7 @@ import (
 
 	sqle "github.com/dolthub/go-mysql-server"
 	"github.com/dolthub/go-mysql-server/server"
+	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/rs/zerolog"
 )
 
@@ -36,6 +37,9 @@ type Config struct {
 	RootPassword string
 	// NewSession makes the session of a client that has logged in.
 	NewSession server.SessionBuilder
+	// Repair, if not nil, is told why a statement could not be planned. It returns nil if it has
+	// removed the cause, and the statement is then tried again; or else the error for the client.
+	Repair func(*sql.Context, error) error
 	// Certificate is offered for TLS. If it is nil, a self-signed one is generated.
 	Certificate *tls.Certificate
 	// AllowPlaintext lets clients that are not on loopback log in without TLS.

@@ -74,6 +74,18 @@ func (c *Call) Eval(ctx *sql.Context, row sql.Row) (any, error) {
 	return v, nil
 }
 
+// Rises reports whether the call has one argument, and never falls as that rises.
+func (c *Call) Rises() bool {
+	if len(c.args) != 1 {
+		return false
+	}
+	from, to := value.KindOf(c.types[0]), value.KindOf(c.typ)
+	if strings.HasPrefix(c.pattern, "cast($ as ") {
+		return from.Dated() && to.Dated() || from.Numeric() && (to == value.Double || to == value.Fixed) || from.Integer() && to == from
+	}
+	return from.Dated() && slices.Contains([]string{"date(...)", "year(...)", "timestamp(...)"}, c.pattern)
+}
+
 // Resolved implements sql.Expression.
 func (c *Call) Resolved() bool { return expression.ExpressionsResolved(c.args...) }
 

@@ -15,21 +15,29 @@ import (
 // adapter changes the tree of one statement, in two passes: its shape, and then its operators.
 type adapter struct {
 	restore   func(node any)
+	last      func(node any) any  // the Parser's Adapt
 	assigned  []string            // user variables
 	spellings map[string][]string // of aggregates, by their lower case
 }
 
 func (a *adapter) adapt(statement *ast.Statement, length int) error {
-	for _, visit := range []func(any) (any, error){a.reshape, a.bind} {
+	// The expressions of a table's definition are stored as text, so they stay stock.
+	ddl, isDDL := (*statement).(*ast.DDL)
+	_, staysStock := (*statement).(*ast.AlterTable)
+	staysStock = staysStock || isDDL && ddl.ViewSpec == nil && ddl.OptSelect == nil
+	finish := func(node any) (_ any, err error) {
+		if !staysStock {
+			node, err = a.bind(node)
+		}
+		if err == nil && a.last != nil {
+			node = a.last(node)
+		}
+		return node, err
+	}
+	for _, visit := range []func(any) (any, error){a.reshape, finish} {
 		w := walker{visit: visit, budget: 20*length + 1000}
 		if err := w.walk(reflect.ValueOf(statement).Elem()); err != nil {
 			return err
-		}
-		// The expressions of a table's definition are stored as text, so they stay stock.
-		if ddl, ok := (*statement).(*ast.DDL); ok && ddl.ViewSpec == nil && ddl.OptSelect == nil {
-			break
-		} else if _, ok := (*statement).(*ast.AlterTable); ok {
-			break
 		}
 	}
 	return nil

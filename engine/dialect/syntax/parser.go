@@ -15,14 +15,17 @@ import (
 	"github.com/hsqld/hsqld/engine/dialect/value"
 )
 
-// Parser is a sql.Parser. It has no state.
-type Parser struct{}
+// Parser is a sql.Parser.
+type Parser struct {
+	// Adapt, if not nil, is shown every node of a statement, children first, and returns what is to take its place.
+	Adapt func(node any) any
+}
 
 var _ sql.Parser = Parser{}
 
 // ParseSimple implements sql.Parser.
-func (Parser) ParseSimple(query string) (ast.Statement, error) {
-	statement, _, err := parse(context.Background(), query, false, ast.ParserOptions{})
+func (p Parser) ParseSimple(query string) (ast.Statement, error) {
+	statement, _, err := p.parse(context.Background(), query, false, ast.ParserOptions{})
 	return statement, err
 }
 
@@ -32,9 +35,9 @@ func (p Parser) Parse(ctx *sql.Context, query string, multi bool) (ast.Statement
 }
 
 // ParseWithOptions implements sql.Parser.
-func (Parser) ParseWithOptions(ctx context.Context, query string, delimiter rune, multi bool, options ast.ParserOptions) (statement ast.Statement, parsed, remainder string, err error) {
+func (p Parser) ParseWithOptions(ctx context.Context, query string, delimiter rune, multi bool, options ast.ParserOptions) (statement ast.Statement, parsed, remainder string, err error) {
 	query = sql.RemoveSpaceAndDelimiter(query, delimiter)
-	statement, end, err := parse(ctx, query, multi, options)
+	statement, end, err := p.parse(ctx, query, multi, options)
 	if !multi || end == 0 || end >= len(query) {
 		return statement, query, "", err
 	}
@@ -42,20 +45,20 @@ func (Parser) ParseWithOptions(ctx context.Context, query string, delimiter rune
 }
 
 // ParseOneWithOptions implements sql.Parser.
-func (Parser) ParseOneWithOptions(ctx context.Context, query string, options ast.ParserOptions) (ast.Statement, int, error) {
-	return parse(ctx, query, true, options)
+func (p Parser) ParseOneWithOptions(ctx context.Context, query string, options ast.ParserOptions) (ast.Statement, int, error) {
+	return p.parse(ctx, query, true, options)
 }
 
 // parse returns the statement and, with firstOnly, where the next one starts.
-func parse(ctx context.Context, query string, firstOnly bool, options ast.ParserOptions) (ast.Statement, int, error) {
+func (p Parser) parse(ctx context.Context, query string, firstOnly bool, options ast.ParserOptions) (ast.Statement, int, error) {
 	noEscapes, err := literalBackslashes(ctx, query)
 	if err != nil {
 		return nil, 0, err
 	}
 	s := scanner{sql: query, limit: len(query), ansiQuotes: options.AnsiQuotes, noEscapes: noEscapes}
-	statement, end, err := (&respeller{scanner: s}).parse(ctx, firstOnly, options)
+	statement, end, err := (&respeller{adapt: p.Adapt, scanner: s}).parse(ctx, firstOnly, options)
 	if _, syntaxError := vterrors.AsSyntaxError(err); syntaxError {
-		if statement, end, err := (&respeller{scanner: s, quoteKeywords: true}).parse(ctx, firstOnly, options); err == nil {
+		if statement, end, err := (&respeller{adapt: p.Adapt, scanner: s, quoteKeywords: true}).parse(ctx, firstOnly, options); err == nil {
 			return statement, end, nil
 		}
 	}
@@ -77,7 +80,7 @@ func (r *respeller) parse(ctx context.Context, firstOnly bool, options ast.Parse
 		return nil, r.origin(len(respelled)), err
 	}
 	if err == nil {
-		a := adapter{restore: func(node any) { r.restore(node, respelled) }}
+		a := adapter{last: r.adapt, restore: func(node any) { r.restore(node, respelled) }}
 		err = a.adapt(&statement, len(respelled))
 	}
 	if err != nil {

@@ -12,8 +12,10 @@ type respeller struct {
 	scanner
 	draft
 	quoteKeywords   bool // take the words that only the stock parser reserves for names
+	inComment       bool // a string here is the COMMENT of a table or column
 	first, previous token
 	open            []bracket
+	adapt           func(node any) any
 }
 
 // bracket is something that is open, and what to write when it closes.
@@ -40,6 +42,7 @@ func (r *respeller) run(firstOnly bool) (end int, err error) {
 			count++
 		}
 		r.previous = r.respell(t)
+		r.inComment = (r.first.is("create") || r.first.is("alter")) && t.is("comment") || r.inComment && t.is("=")
 	}
 	return 0, errTooComplex
 }
@@ -61,7 +64,7 @@ func (r *respeller) respell(t token) token {
 	}
 	switch t.kind {
 	case text:
-		r.set(t, keepBackslashes(t.text, r.noEscapes))
+		r.set(t, keepBackslashes(t.text, r.noEscapes, r.inComment))
 	case foreign:
 		r.set(t, " ")
 	case variable:
@@ -120,7 +123,7 @@ func (r *respeller) temporalLiteral(t token, kind string) token {
 	if _, fraction, _ := value.ParseTime(strings.Trim(literal, `'"`)); kind != "date" {
 		kind = fmt.Sprintf("%s(%d)", strings.Replace(kind, "timestamp", "datetime", 1), fraction)
 	}
-	return r.join(t, " cast("+keepBackslashes(literal, r.noEscapes)+" as "+kind+")")
+	return r.join(t, " cast("+keepBackslashes(literal, r.noEscapes, false)+" as "+kind+")")
 }
 
 func (r *respeller) set(t token, spelling string) {
