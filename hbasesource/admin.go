@@ -35,7 +35,8 @@ func (t TableName) valid() bool {
 	return validNamespace(t.Namespace) && len(t.Name) <= maxNameLength && tablePattern.MatchString(t.Name)
 }
 
-// Namespaces lists the namespaces in order, HBase's own included. It needs the master.
+// Namespaces lists the namespaces in order, HBase's own included.
+// While the master is away, it may miss one that has no table.
 func (c *Client) Namespaces(ctx context.Context) ([]string, error) {
 	names, err := retry(ctx, c.newRetrier(nil), c.store.Namespaces)
 	slices.Sort(names)

@@ -24,6 +24,9 @@ type condition struct {
 
 // valueCondition translates a filter, and widens it until it is cheap enough.
 func valueCondition(f hbasesource.Filter) condition {
+	if widened, ok := f.(orReference); ok {
+		return widened.condition()
+	}
 	for _, maxSpans := range [...]int{maxValueTests, 4, 1} {
 		if c := translate(f, maxSpans); c.tests <= maxValueTests {
 			return c

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"regexp"
 	"strings"
 
 	"github.com/tsuna/gohbase/pb"
@@ -47,6 +48,9 @@ const resultTooLarge = "MultiActionResultTooLarge"
 
 // classify gives a failed call the meaning that hbasesource acts on.
 func classify(address string, err error) error {
+	if rpc.IsRefusal(err) {
+		return fmt.Errorf("%w at %s: %w", hbasesource.ErrUnreachable, address, err)
+	}
 	if remote, ok := errors.AsType[*rpc.RemoteError](err); ok {
 		return classifyRemote(address, remote)
 	}
@@ -70,10 +74,27 @@ func classifyRemote(address string, remote *rpc.RemoteError) error {
 	case errors.Is(cause, hbasesource.ErrNoFamily):
 		family, _, _ := strings.Cut(strings.TrimPrefix(remote.Message, "Column family "), " does not exist")
 		return fmt.Errorf("%w: %s", cause, family)
+	case errors.Is(cause, hbasesource.ErrDenied) && denial.MatchString(remote.Message):
+		return fmt.Errorf("%w: %s", cause, missingRight(remote.Message))
 	case strings.HasPrefix(remote.Class, "Table"), strings.HasPrefix(remote.Class, "Namespace"):
 		return cause // the message only repeats the name
 	}
 	return fmt.Errorf("%w: %s: %w", cause, address, remote)
+}
+
+// The AccessController words its denials in several ways.
+var (
+	denial      = regexp.MustCompile(`user[= ]'?([^\s,']+).*action=(\w+)`)
+	denialScope = regexp.MustCompile(`\(global\b|namespace=[^\s,)]+`)
+)
+
+func missingRight(message string) string {
+	parts := denial.FindStringSubmatch(message)
+	words := fmt.Sprintf("the user %s lacks the %s right", parts[1], parts[2])
+	if scope := denialScope.FindString(message); scope != "" {
+		words += " (" + strings.NewReplacer("=", " ", "(", "").Replace(scope) + ")"
+	}
+	return words
 }
 
 // classifyAction is classify for one part of a batch, whose exception has no do_not_retry flag.
@@ -90,3 +111,12 @@ func classifyAction(address string, exception *pb.NameBytesPair) error {
 type passing struct{ error }
 
 func (p passing) Unwrap() []error { return []error{p.error, hbasesource.ErrTransient} }
+
+// reworded keeps an error's words and gives it another meaning.
+type reworded struct {
+	words   string
+	meaning error
+}
+
+func (r reworded) Error() string { return r.words }
+func (r reworded) Unwrap() error { return r.meaning }

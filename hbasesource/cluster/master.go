@@ -32,17 +32,6 @@ func (s *Store) callMaster(ctx context.Context, method string, request, result p
 	})
 }
 
-// Namespaces implements hbasesource.Store.
-func (s *Store) Namespaces(ctx context.Context) ([]string, error) {
-	var result pb.ListNamespaceDescriptorsResponse
-	err := s.callMaster(ctx, "ListNamespaceDescriptors", &pb.ListNamespaceDescriptorsRequest{}, &result)
-	var names []string
-	for _, namespace := range result.NamespaceDescriptor {
-		names = append(names, string(namespace.Name))
-	}
-	return names, err
-}
-
 // Describe implements hbasesource.Store.
 func (s *Store) Describe(ctx context.Context, table hbasesource.TableName) (hbasesource.Descriptor, error) {
 	var result pb.GetTableDescriptorsResponse

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tsuna/gohbase/pb"
@@ -115,4 +116,19 @@ func (s *Store) scanMeta(ctx context.Context, scan *pb.Scan) (block hbasesource.
 		return err
 	})
 	return block, err
+}
+
+// Servers returns one open region of each server that has any, in order of the servers' names.
+func (s *Store) Servers(ctx context.Context) ([]hbasesource.Region, error) {
+	block, err := s.scanMeta(ctx, &pb.Scan{
+		Column: []*pb.Column{{Family: []byte("info"), Qualifier: [][]byte{[]byte("server"), []byte("state")}}},
+	})
+	var regions []hbasesource.Region
+	for row := range block.Rows() {
+		if string(valueOf(row, "state")) == "OPEN" {
+			regions = append(regions, hbasesource.Region{Name: string(row.Key()), Server: string(valueOf(row, "server"))})
+		}
+	}
+	slices.SortFunc(regions, func(a, b hbasesource.Region) int { return strings.Compare(a.Server, b.Server) })
+	return slices.CompactFunc(regions, func(a, b hbasesource.Region) bool { return a.Server == b.Server }), err
 }

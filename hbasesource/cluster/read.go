@@ -13,6 +13,9 @@ import (
 
 // Open implements hbasesource.Store.
 func (s *Store) Open(ctx context.Context, region hbasesource.Region, scan hbasesource.Scan, limit hbasesource.Limit) (hbasesource.Page, error) {
+	if scan.Filter != nil && s.mayHaveMOB(ctx, scan.Table) {
+		scan.Filter = orReference{scan.Filter}
+	}
 	request, err := scanRequest(scan)
 	if err != nil {
 		return hbasesource.Page{}, err
@@ -80,6 +83,9 @@ func (s *Store) CloseScanner(ctx context.Context, scanner hbasesource.Scanner) e
 
 // Get implements hbasesource.Store.
 func (s *Store) Get(ctx context.Context, region hbasesource.Region, scan hbasesource.Scan, keys [][]byte) (hbasesource.Page, int, error) {
+	if scan.Filter != nil { // for so few rows this costs less than asking the master
+		scan.Filter = orReference{scan.Filter}
+	}
 	gets, err := getRequests(scan, keys)
 	if err != nil {
 		return hbasesource.Page{}, 0, err

@@ -1,5 +1,5 @@
-// Package cluster is the store for a real HBase. It finds servers through ZooKeeper and hbase:meta,
-// turns scans into requests and filters, and sorts exceptions into hbasesource's errors.
+// Package cluster is the store for a real HBase. It finds servers through ZooKeeper, or the connection
+// registry, and hbase:meta, turns scans into requests and filters, and sorts exceptions into hbasesource's errors.
 // It connects on first use, and leaves every second attempt to hbasesource.Client.
 package cluster
 
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os/user"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -24,8 +25,10 @@ import (
 
 // Config says where the cluster is.
 type Config struct {
-	ZooKeeper   []string      // host or host:port
-	ZnodeParent string        // default /hbase
+	ZooKeeper   []string // host or host:port
+	ZnodeParent string   // default /hbase
+	Bootstrap   []string // host:port of masters or region servers, to ask instead of ZooKeeper
+	Security    rpc.Security
 	CallTimeout time.Duration // default 30 s
 	Dial        rpc.DialFunc  // for HBase's own servers; default plain TCP
 	Log         zerolog.Logger
@@ -39,6 +42,11 @@ type Store struct {
 	end     context.CancelFunc
 	lookups singleflight.Group
 	located sync.Map // from a znode's name to the address in it
+
+	registryAnswered atomic.Bool
+	namespaces       atomic.Pointer[[]string] // as the master last listed them
+	conditional      sync.Map                 // the addresses of servers known to take conditional writes
+	mobs             sync.Map                 // from a table's name to its mobVerdict
 }
 
 // New returns a store. It makes no connection.
@@ -48,7 +56,7 @@ func New(config Config) *Store {
 	if current, err := user.Current(); err == nil {
 		name = current.Username
 	}
-	pool := rpc.NewPool(rpc.Config{User: name, Timeout: cmp.Or(config.CallTimeout, 30*time.Second), Dial: config.Dial})
+	pool := rpc.NewPool(rpc.Config{User: name, Timeout: cmp.Or(config.CallTimeout, 30*time.Second), Dial: config.Dial, Security: config.Security})
 	life, end := context.WithCancel(context.Background())
 	return &Store{config: config, pool: pool, life: life, end: end}
 }

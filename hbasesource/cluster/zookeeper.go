@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"path"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,61 +19,27 @@ import (
 )
 
 const (
-	metaZnode   = "meta-region-server"
-	masterZnode = "master"
-
 	zooKeeperPatience = 3 * time.Second
 	zooKeeperSession  = 10 * time.Second
 )
 
 var protobufMagic = []byte("PBUF")
 
-// at calls use with the address in a znode, and forgets that address if it may be out of date.
-func (s *Store) at(ctx context.Context, znode string, use func(address string) error) error {
-	address, err := s.locate(ctx, znode)
-	if err != nil {
-		return err
-	}
-	err = use(address)
-	if errors.Is(err, hbasesource.ErrTransient) || errors.Is(err, hbasesource.ErrOutcomeUnknown) ||
-		errors.Is(err, hbasesource.ErrUnreachable) {
-		s.located.CompareAndDelete(znode, address)
-	}
-	return err
-}
-
-// Master returns the address of the active master, as last seen.
-func (s *Store) Master(ctx context.Context) (string, error) { return s.locate(ctx, masterZnode) }
-
-func (s *Store) locate(ctx context.Context, znode string) (string, error) {
-	if address, ok := s.located.Load(znode); ok {
-		return address.(string), nil
-	}
-	select {
-	case result := <-s.lookups.DoChan(znode, func() (any, error) { return s.lookUp(znode) }):
-		return result.Val.(string), result.Err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-}
-
 // znodeState is one ZooKeeper server's answer.
 type znodeState struct {
 	data      []byte // nil if there is no such node
 	hasParent bool
-	err       error
 }
 
-func (s *Store) lookUp(znode string) (string, error) {
+func (s *Store) lookUpInZooKeeper(znode string) (string, error) {
 	quorum, parent := strings.Join(s.config.ZooKeeper, ","), s.config.ZnodeParent
-	state := s.askQuorum(znode)
+	state, err := s.askQuorum(znode)
 	switch {
-	case state.err != nil:
-		return "", fmt.Errorf("%w: ZooKeeper at %s: %w; check --zookeeper, and that HBase is running",
-			hbasesource.ErrUnreachable, quorum, state.err)
+	case err != nil:
+		return "", err
 	case !state.hasParent:
 		return "", fmt.Errorf("%w: ZooKeeper at %s has no HBase under %s; check --zookeeper, "+
-			"and the cluster's zookeeper.znode.parent", hbasesource.ErrUnreachable, quorum, parent)
+			"and set --znode-parent to the cluster's zookeeper.znode.parent", hbasesource.ErrUnreachable, quorum, parent)
 	case len(state.data) == 0:
 		return "", passing{fmt.Errorf("%w: ZooKeeper at %s names no %s", hbasesource.ErrUnreachable, quorum, znode)}
 	}
@@ -83,28 +48,27 @@ func (s *Store) lookUp(znode string) (string, error) {
 		return "", fmt.Errorf("%w: %s in ZooKeeper at %s holds no server's name; check --zookeeper",
 			hbasesource.ErrUnreachable, path.Join(parent, znode), quorum)
 	}
-	s.located.Store(znode, address)
 	return address, nil
 }
 
-// askQuorum asks all servers at once, so that a dead one costs no time, and takes the first answer.
-func (s *Store) askQuorum(znode string) znodeState {
-	ctx, cancel := context.WithTimeout(s.life, zooKeeperPatience)
-	defer cancel()
-	answers := make(chan znodeState, len(s.config.ZooKeeper))
-	for _, server := range s.config.ZooKeeper {
-		go func() { answers <- s.ask(ctx, server, znode) }()
-	}
-	state := znodeState{err: errors.New("no address is set")}
-	for range s.config.ZooKeeper {
-		if state = <-answers; state.err == nil {
-			break
-		}
-	}
-	return state
+// CheckZooKeeper returns nil if one of ZooKeeper's servers answers.
+func (s *Store) CheckZooKeeper() error {
+	_, err := s.askQuorum(metaZnode)
+	return err
 }
 
-func (s *Store) ask(ctx context.Context, server, znode string) znodeState {
+func (s *Store) askQuorum(znode string) (znodeState, error) {
+	ctx, cancel := context.WithTimeout(s.life, zooKeeperPatience)
+	defer cancel()
+	state, err := firstAnswer(s.config.ZooKeeper, func(server string) (znodeState, error) { return s.ask(ctx, server, znode) })
+	if err != nil {
+		err = fmt.Errorf("%w: ZooKeeper at %s: %w; check --zookeeper, and that HBase is running, or use --bootstrap if ZooKeeper is closed to clients",
+			hbasesource.ErrUnreachable, strings.Join(s.config.ZooKeeper, ","), err)
+	}
+	return state, err
+}
+
+func (s *Store) ask(ctx context.Context, server, znode string) (znodeState, error) {
 	dial := func(network, address string, _ time.Duration) (net.Conn, error) {
 		stream, err := new(net.Dialer).DialContext(ctx, network, address)
 		if err == nil {
@@ -115,35 +79,36 @@ func (s *Store) ask(ctx context.Context, server, znode string) znodeState {
 	log := s.config.Log
 	session, _, err := zk.Connect([]string{server}, zooKeeperSession, zk.WithDialer(dial), zk.WithLogger(&log), zk.WithLogInfo(false))
 	if err != nil {
-		return znodeState{err: err}
+		return znodeState{}, err
 	}
-	answer := make(chan znodeState, 1)
+	var state znodeState
+	done := make(chan error, 1)
 	go func() {
 		defer session.Close()
-		answer <- readZnode(ctx, session, path.Join("/", s.config.ZnodeParent), znode)
+		done <- state.read(ctx, session, path.Join("/", s.config.ZnodeParent), znode)
 	}()
 	select {
-	case state := <-answer:
+	case err := <-done:
 		if ctx.Err() == nil {
-			return state
+			return state, err
 		}
 	case <-ctx.Done():
 	}
-	return znodeState{err: fmt.Errorf("no answer within %v", zooKeeperPatience)}
+	return znodeState{}, fmt.Errorf("no answer within %v", zooKeeperPatience)
 }
 
-// readZnode reads through lost connections until ctx ends. The session paces its own reconnections.
-func readZnode(ctx context.Context, session *zk.Conn, parent, znode string) (state znodeState) {
+// read reads through lost connections until ctx ends. The session paces its own reconnections.
+func (z *znodeState) read(ctx context.Context, session *zk.Conn, parent, znode string) (err error) {
 	for {
-		state.data, _, state.err = session.Get(path.Join(parent, znode))
-		state.hasParent = true
-		if errors.Is(state.err, zk.ErrNoNode) {
+		z.data, _, err = session.Get(path.Join(parent, znode))
+		z.hasParent = true
+		if errors.Is(err, zk.ErrNoNode) {
 			// Every HBase keeps its region servers in this node.
-			state.hasParent, _, state.err = session.Exists(path.Join(parent, "rs"))
+			z.hasParent, _, err = session.Exists(path.Join(parent, "rs"))
 		}
-		_, network := errors.AsType[net.Error](state.err)
-		if ctx.Err() != nil || !network && !errors.Is(state.err, zk.ErrNoServer) && !errors.Is(state.err, zk.ErrConnectionClosed) {
-			return state
+		_, network := errors.AsType[net.Error](err)
+		if ctx.Err() != nil || !network && !errors.Is(err, zk.ErrNoServer) && !errors.Is(err, zk.ErrConnectionClosed) {
+			return err
 		}
 	}
 }
@@ -159,5 +124,5 @@ func parseAddress(data []byte) (string, bool) {
 	if !ok || proto.Unmarshal(data, &node) != nil {
 		return "", false
 	}
-	return net.JoinHostPort(node.Master.GetHostName(), strconv.Itoa(int(node.Master.GetPort()))), true
+	return addressOf(node.Master), true
 }

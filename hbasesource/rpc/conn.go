@@ -54,10 +54,11 @@ func (c *conn) dispatch() error {
 		answer := reply{response: response}
 		if e := header.Exception; e != nil {
 			response.Release()
-			answer = reply{err: NewRemoteError(e.GetExceptionClassName(), e.GetStackTrace(), e.GetDoNotRetry())}
+			remote := NewRemoteError(e.GetExceptionClassName(), e.GetStackTrace(), e.GetDoNotRetry())
 			if header.GetCallId() == fatalCallID {
-				return answer.err
+				return explainFatal(remote)
 			}
+			answer = reply{err: remote}
 		}
 		if waiting := c.unregister(header.GetCallId()); waiting != nil {
 			waiting <- answer

@@ -1,5 +1,6 @@
 // Package rpc makes calls to HBase's region servers and master, over one multiplexed connection to
 // each. Every call has a deadline and is sent at most once. What to send again is for others to say.
+// A connection has the TLS and Kerberos that were asked for, or is refused.
 package rpc
 
 import (
@@ -19,6 +20,8 @@ const (
 	ClientService = "ClientService"
 	AdminService  = "AdminService"
 	MasterService = "MasterService"
+
+	RegistryService = "ClientMetaService"
 )
 
 const connectTimeout = 3 * time.Second
@@ -34,6 +37,7 @@ type Config struct {
 	User    string        // the name given under simple authentication
 	Timeout time.Duration // of each call
 	Dial    DialFunc      // nil means plain TCP
+	Security
 }
 
 // Endpoint is one service of one server.
@@ -60,13 +64,35 @@ func NewPool(config Config) *Pool {
 }
 
 // Call sends a request and its cell block, and waits for the response, which the caller releases.
-// The error is a *RemoteError, or wraps ErrNotSent, or else leaves open what the server did.
+// The error is a *RemoteError, or IsRefusal, or wraps ErrNotSent, or else leaves open what the server did.
 func (p *Pool) Call(ctx context.Context, to Endpoint, method string, request proto.Message, cells []byte) (*Response, error) {
 	c, err := p.connection(ctx, to)
-	if err != nil {
+	if IsRefusal(err) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotSent, err)
 	}
-	return c.call(ctx, method, request, cells)
+	response, err := c.call(ctx, method, request, cells)
+	if err != nil && c.replies.Load() == 0 { // some refusals come only after the client's part of the handshake
+		err = p.explainSilence(ctx, to, explainTLS(to, err))
+	}
+	return response, err
+}
+
+// Protection says in words how the open connection to an endpoint is protected.
+func (p *Pool) Protection(to Endpoint) string {
+	c := p.existing(to)
+	if c == nil {
+		return "not connected"
+	}
+	words := "simple authentication"
+	if stream, ok := c.stream.(*saslStream); ok {
+		words = "Kerberos with " + stream.session.Level.String()
+	}
+	if p.config.TLS != nil {
+		words += " over TLS"
+	}
+	return words
 }
 
 func (p *Pool) connection(ctx context.Context, to Endpoint) (*conn, error) {
@@ -96,14 +122,9 @@ func (p *Pool) connect(to Endpoint) (*conn, error) {
 	if c := p.existing(to); c != nil {
 		return c, nil
 	}
-	ctx, cancel := context.WithTimeout(p.life, connectTimeout)
-	defer cancel()
-	stream, err := p.config.Dial(ctx, "tcp", to.Address)
+	stream, err := p.open(to)
 	if err != nil {
 		return nil, err
-	}
-	if err := handshake(stream, to.Service, p.config.User); err != nil {
-		return nil, errors.Join(err, stream.Close())
 	}
 	c := newConn(p.life, stream, p.config.Timeout)
 	p.mu.Lock()

@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-const maxMessage = 400
+const (
+	maxMessage = 400
+	keptEnd    = 60 // a denial names the missing right last
+)
 
 var javaClass = regexp.MustCompile(`(\w+\.)+[\w$]*(Exception|Error)\b:? ?`)
 
@@ -21,7 +24,7 @@ func NewRemoteError(class, trace string, doNotRetry bool) *RemoteError {
 	message, _, _ := strings.Cut(trace, "\n")
 	message = strings.TrimSpace(javaClass.ReplaceAllString(message, ""))
 	if len(message) > maxMessage {
-		message = message[:maxMessage] + "..."
+		message = message[:maxMessage-keptEnd] + "..." + message[len(message)-keptEnd:]
 	}
 	return &RemoteError{class[strings.LastIndexAny(class, ".$")+1:], strings.ToValidUTF8(message, "?"), doNotRetry}
 }

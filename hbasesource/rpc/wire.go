@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
-	"net"
 	"sync"
 	"time"
 
@@ -26,11 +25,15 @@ const (
 
 var errBadFrame = errors.New("the reply is not in HBase's protocol")
 
-// handshake binds a new stream to a service. Success has no reply.
-func handshake(stream net.Conn, service, user string) error {
+// writeHeader binds a new stream to a service. Success has no reply.
+func writeHeader(stream io.Writer, prefix, service string, user *string) error {
+	var who *pb.UserInformation
+	if user != nil {
+		who = &pb.UserInformation{EffectiveUser: user}
+	}
 	none := proto.String("")
 	header, err := proto.Marshal(&pb.ConnectionHeader{
-		UserInfo:            &pb.UserInformation{EffectiveUser: &user},
+		UserInfo:            who,
 		ServiceName:         &service,
 		CellBlockCodecClass: proto.String(codec),
 		// Only a client that gives its version gets the cells of a Get in a cell block.
@@ -41,11 +44,12 @@ func handshake(stream net.Conn, service, user string) error {
 	if err != nil {
 		return err
 	}
-	if err := stream.SetWriteDeadline(time.Now().Add(connectTimeout)); err != nil {
-		return err
-	}
-	_, err = stream.Write(append(binary.BigEndian.AppendUint32([]byte(preamble), uint32(len(header))), header...))
+	_, err = stream.Write(appendFrame([]byte(prefix), header))
 	return err
+}
+
+func appendFrame(out, body []byte) []byte {
+	return append(binary.BigEndian.AppendUint32(out, uint32(len(body))), body...)
 }
 
 // encodeCall returns the part of a call's frame that comes before its cell block.
@@ -99,21 +103,34 @@ func (r *Response) Release() {
 	*r = Response{}
 }
 
-// readResponse reads one frame.
-func readResponse(stream io.Reader) (*pb.ResponseHeader, *Response, error) {
+func readLength(stream io.Reader) (uint32, error) {
 	var length [lengthSize]byte
-	if _, err := io.ReadFull(stream, length[:]); err != nil {
+	_, err := io.ReadFull(stream, length[:])
+	return binary.BigEndian.Uint32(length[:]), err
+}
+
+// readFrame returns a whole frame as a response's Message.
+func readFrame(stream io.Reader) (*Response, error) {
+	switch size, err := readLength(stream); {
+	case err != nil:
+		return nil, err
+	case size == saslFailed: // no frame is that short
+		return nil, refuse("the server refused the login (%w); its log says why", readSASLFailure(stream))
+	case size > maxFrame:
+		return nil, fmt.Errorf("%w, or is over 1 GiB", errBadFrame)
+	default:
+		frame := newResponse(int(size))
+		_, err = io.ReadFull(stream, frame.Message)
+		return frame, err
+	}
+}
+
+func readResponse(stream io.Reader) (*pb.ResponseHeader, *Response, error) {
+	response, err := readFrame(stream)
+	if err != nil {
 		return nil, nil, err
 	}
-	size := binary.BigEndian.Uint32(length[:])
-	if size > maxFrame {
-		return nil, nil, fmt.Errorf("%w, or is over 1 GiB", errBadFrame)
-	}
-	response := newResponse(int(size))
 	frame := response.Message
-	if _, err := io.ReadFull(stream, frame); err != nil {
-		return nil, nil, err
-	}
 	header := new(pb.ResponseHeader)
 	encoded, n := protowire.ConsumeBytes(frame)
 	if n < 0 || proto.Unmarshal(encoded, header) != nil {
