@@ -19,6 +19,7 @@ func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sq
 	// It mixes up a derived table with the table inside it, and loses the result set under LIMIT.
 	replaceRule(a, "replaceSubqueries", nil)
 	replaceRule(a, "applyDefaultSelectLimit", applySelectLimit)
+	replaceRule(a, "optimizeJoins", keepOuterLaterals())
 	last := a.Batches[len(a.Batches)-1]
 	last.Rules = slices.Insert(slices.Clone(last.Rules), len(last.Rules)-1, analyzer.Rule{Id: last.Rules[0].Id, Apply: useExactKeys})
 	return sqle.New(a, nil)

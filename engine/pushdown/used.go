@@ -21,9 +21,12 @@ func markUsed(ctx *sql.Context, n sql.Node, wanted mentions) {
 	case *scanNode:
 		n.state.used = nil
 		for i := 0; wanted != nil && i < len(n.schema); i++ {
-			n.state.used = append(n.state.used, wanted[n.ids[i]] || wanted[strings.ToLower(n.schema[i].Name)])
+			n.state.used = append(n.state.used, wanted.holds(n.shape, i))
 		}
 		return
+	case *joinNode:
+		wanted = n.wantedBelow(ctx, wanted)
+	case *aheadNode:
 	case *plan.Project, *plan.GroupBy, *plan.Window:
 		wanted = mentions{}
 		wanted.addNode(ctx, n)
@@ -33,6 +36,8 @@ func markUsed(ctx *sql.Context, n sql.Node, wanted mentions) {
 	case *plan.JoinNode:
 		wanted = maps.Clone(wanted)
 		wanted.addTree(ctx, n) // one side may read the other
+	case *plan.SubqueryAlias:
+		wanted = wanted.inside(ctx, n)
 	default:
 		wanted = nil
 	}
@@ -44,6 +49,29 @@ func markUsed(ctx *sql.Context, n sql.Node, wanted mentions) {
 			markUsed(ctx, subquery.Query, nil)
 		}
 	})
+}
+
+func (m mentions) holds(s shape, column int) bool {
+	return m == nil || m[s.ids[column]] || m[strings.ToLower(s.schema[column].Name)]
+}
+
+func (m mentions) add(s shape, column int) {
+	m[s.ids[column]], m[strings.ToLower(s.schema[column].Name)] = true, true
+}
+
+// inside returns the columns of a derived table's query that stand for those of m.
+func (m mentions) inside(ctx *sql.Context, derived *plan.SubqueryAlias) mentions {
+	ids, outer, inner := columnIDs(derived.Columns()), derived.Schema(ctx), derived.Child.Schema(ctx)
+	if m == nil || len(ids) != len(inner) {
+		return nil
+	}
+	wanted := mentions{}
+	for i, column := range inner {
+		if m[ids[i]] || m[strings.ToLower(outer[i].Name)] {
+			wanted[strings.ToLower(column.Name)] = true
+		}
+	}
+	return wanted
 }
 
 func (m mentions) addNode(ctx *sql.Context, n sql.Node) {

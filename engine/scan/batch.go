@@ -34,6 +34,9 @@ type batch struct {
 	from    int
 	scratch []uint64
 
+	words     *wordRows // if not nil, the rows are these
+	wordBatch *batch    // of this batch's words
+
 	warnings map[int][]string // the first few, by table column
 }
 
@@ -124,6 +127,9 @@ func (b *batch) Column(index int, rows []int32) (*vector.Column, error) {
 	if column.evaluator != nil {
 		return &column.Column, column.evaluator.fill(b, column, rows)
 	}
+	if b.words != nil {
+		return &column.Column, b.words.fill(&column.Column, index, rows)
+	}
 	if b.stored != nil {
 		b.stored.columns[index].Fill(&column.Column, b.scratch, b.from, rows)
 		return &column.Column, nil
@@ -138,6 +144,8 @@ func (b *batch) Column(index int, rows []int32) (*vector.Column, error) {
 		switch mapped.Role {
 		case mapping.KeyPart:
 			v, err = b.decodeKeyPart(mapped, row)
+		case mapping.RawRow:
+			v.Bytes = b.rows[row].Bytes()
 		case mapping.WholeFamily:
 			v, err = mapped.DecodeFamily(b.rows[row])
 		default:

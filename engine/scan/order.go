@@ -22,6 +22,9 @@ type Term struct {
 // CanOrder returns the terms in which the query can deliver its rows so that they are sorted by
 // all of terms, or else the reason why it cannot.
 func (q *Query) CanOrder(terms []Term) (order []Term, whyNot string) {
+	if q.Words != nil {
+		return nil, "the rows are split into words"
+	}
 	for _, term := range terms {
 		if q.firstPart(q.Where, order) < 0 { // no two rows tie any more
 			break

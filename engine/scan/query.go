@@ -23,7 +23,9 @@ type Source struct {
 	Client *hbasesource.Client
 	Table  *mapping.Table
 	AsOf   time.Time    // zero for the present
+	Within *span.Set    // if not nil, no other keys are read
 	Cache  *cache.Cache // nil for none
+	Words  *Words       // nil unless WithWords made the source
 }
 
 // Query is one read of a Source. It is built up with Column, Compute and Where, and then run.
@@ -42,6 +44,7 @@ type Query struct {
 	ctx      *sql.Context
 	read     []bool // by table column
 	computed []*computed
+	text     int // the column that Words splits
 
 	evaluating sync.Mutex // the engine's expressions keep state, so tasks take turns
 	warnings   atomic.Int32
@@ -54,6 +57,9 @@ type Query struct {
 // NewQuery returns a query for every row and no column.
 func NewQuery(ctx *sql.Context, source Source) (*Query, error) {
 	q := &Query{Source: source, Where: vector.And{}, CacheHits: new(atomic.Int64), ctx: ctx, read: make([]bool, len(source.Table.Columns))}
+	if source.Words != nil {
+		q.prepareWords()
+	}
 	var err error
 	q.Zone, err = zoneFor(ctx, source.Table)
 	return q, err
@@ -91,6 +97,12 @@ func (q *Query) requestFor(where vector.Predicate, keys span.Set) hbasesource.Sc
 		if q.read[i] && column.Role == mapping.WholeFamily && !slices.Contains(request.WholeFamilies, column.Cell.Family) {
 			request.WholeFamilies = append(request.WholeFamilies, column.Cell.Family)
 		}
+		if column.Role == mapping.RawRow {
+			request.WholeFamilies, request.AllCells = append(request.WholeFamilies, column.Wanted.WholeFamilies...), column.Wanted.All
+		}
+	}
+	if q.Within != nil {
+		request.Keys = request.Keys.Intersect(*q.Within)
 	}
 	return request
 }
@@ -102,6 +114,7 @@ func (q *Query) cells() []hbasesource.Column {
 		if q.read[i] && (column.Role == mapping.CellValue || column.Role == mapping.CellTime) {
 			cells = append(cells, column.Cell)
 		}
+		cells = append(cells, column.Wanted.Cells...)
 	}
 	slices.SortFunc(cells, compareColumns)
 	return slices.Compact(cells)

@@ -60,9 +60,16 @@ func (r *taskReader) replay(ctx context.Context, stored *storedColumns) error {
 }
 
 func (r *taskReader) filter(rows []int32) error {
-	rows, err := r.where.Keep(r.batch, rows)
+	if r.Words != nil {
+		return r.batch.splitIntoWords(rows, r.filterBatch)
+	}
+	return r.filterBatch(r.batch, rows)
+}
+
+func (r *taskReader) filterBatch(b *batch, rows []int32) error {
+	rows, err := r.where.Keep(b, rows)
 	if err != nil || len(rows) == 0 {
 		return err
 	}
-	return r.use(r.batch, rows)
+	return r.use(b, rows)
 }

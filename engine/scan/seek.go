@@ -46,7 +46,7 @@ func (r *taskReader) seekDepth() (depth int) {
 			depth = max(depth, column.Part+1)
 		}
 	}
-	if !r.anyOfEqual || depth == len(r.Table.KeyColumns) {
+	if !r.anyOfEqual || r.Words != nil || depth == len(r.Table.KeyColumns) {
 		return 0
 	}
 	return depth
