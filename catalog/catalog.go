@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/hbasesource"
@@ -38,6 +39,8 @@ type Catalog struct {
 	listing    *recent[map[hbasesource.TableName]bool]
 	discovered *discovered
 	fixed      map[Name]*mapping.Table
+
+	inPhoenix, firstFamily sync.Map // of a recent value for each HBase table that was written to
 }
 
 // New returns the catalog of a cluster. It makes no call until it is asked something.

@@ -10,7 +10,7 @@ import (
 )
 
 func compileMapping(name Name, definition mapping.Definition) (*mapping.Table, error) {
-	table, err := mapping.Compile(name.Database, name.Table, mapping.Mapped, definition)
+	table, err := mapping.Compile(name.Database, name.Table, definition.Kind(), definition)
 	if err == nil && isHidden(table.Source.Namespace) {
 		return nil, fmt.Errorf("mapping of %s: the namespace %s is internal and cannot be mapped", name, table.Source.Namespace)
 	}
@@ -29,11 +29,14 @@ func (c *Catalog) checked(ctx context.Context, name Name, definition mapping.Def
 	return &entry{Table: &definition}, nil
 }
 
-// CreateTable stores a mapping. It may take the name of a discovered table, which it then hides.
+// CreateTable makes an owned table, or stores a mapping. That may take the name of a discovered table, which it then hides.
 func (c *Catalog) CreateTable(ctx context.Context, name Name, definition mapping.Definition) error {
 	return c.change(ctx, name, func(old *entry) (*entry, error) {
 		if old != nil {
 			return nil, fmt.Errorf("%s %w", name, ErrExists)
+		}
+		if definition.Kind() == mapping.Owned {
+			return c.createOwned(ctx, name, definition)
 		}
 		return c.checked(ctx, name, definition)
 	})
@@ -48,6 +51,12 @@ func (c *Catalog) AlterTable(ctx context.Context, name Name, alter func(*mapping
 		definition := old.Table.Clone()
 		if err := alter(&definition); err != nil {
 			return nil, err
+		}
+		if definition.Kind() != old.Table.Kind() {
+			return nil, fmt.Errorf("table= cannot be added to or taken from the comment of %s; create another table", name)
+		}
+		if old.ID != "" {
+			return c.alteredOwned(ctx, name, old, definition)
 		}
 		return c.checked(ctx, name, definition)
 	})
@@ -78,9 +87,14 @@ func (c *Catalog) checkDefined(ctx context.Context, name Name, e *entry) error {
 		"To give it other columns or another name, edit and run what hsqld infer prints; to lose its data, use the HBase shell", name)
 }
 
-// DropTable removes a mapping and leaves the data.
+// DropTable removes a mapping and leaves the data, or an owned table with its data.
 func (c *Catalog) DropTable(ctx context.Context, name Name) error {
-	return c.change(ctx, name, func(old *entry) (*entry, error) { return nil, c.checkDefined(ctx, name, old) })
+	return c.change(ctx, name, func(old *entry) (*entry, error) {
+		if err := c.checkDefined(ctx, name, old); err != nil {
+			return nil, err
+		}
+		return nil, c.dropData(ctx, name, old)
+	})
 }
 
 // RenameTable moves a mapping to a new name, if allow accepts it. A failure half way leaves it under both.
@@ -88,6 +102,9 @@ func (c *Catalog) RenameTable(ctx context.Context, from, to Name, allow func(map
 	return c.change(ctx, from, func(old *entry) (*entry, error) {
 		if err := c.checkDefined(ctx, from, old); err != nil {
 			return nil, err
+		}
+		if old.ID != "" {
+			return nil, fmt.Errorf("HBase cannot rename a table; CREATE TABLE %s LIKE %s, copy the rows with INSERT .. SELECT and drop the old one", to.Table, from.Table)
 		}
 		if err := allow(*old.Table); err != nil {
 			return nil, err
@@ -101,6 +118,9 @@ func (c *Catalog) RenameTable(ctx context.Context, from, to Name, allow func(map
 func (c *Catalog) Fix(name Name, definition mapping.Definition) error {
 	if _, ok := c.fixed[name]; ok {
 		return fmt.Errorf("%s %w", name, ErrExists)
+	}
+	if definition.Kind() == mapping.Owned {
+		return fmt.Errorf("mapping of %s: name the HBase table in the table's comment: 'hbase: table=[namespace:]name'", name)
 	}
 	table, err := compileMapping(name, definition)
 	if err == nil {

@@ -117,7 +117,7 @@ func (c *Catalog) FindColumn(ctx context.Context, table *mapping.Table, cell hba
 
 // Refresh samples a discovered table again.
 func (c *Catalog) Refresh(ctx context.Context, table *mapping.Table) (*mapping.Table, error) {
-	if table.Kind == mapping.Mapped {
+	if table.Kind == mapping.Mapped || table.Kind == mapping.Owned {
 		return nil, fmt.Errorf("%s has a mapping, so it is not sampled; change its columns with ALTER TABLE", table)
 	}
 	name := Name{table.Database, table.Name}

@@ -30,6 +30,7 @@ type entry struct {
 	Format int                 `json:"format"`
 	Table  *mapping.Definition `json:"table,omitempty"`
 	View   *View               `json:"view,omitempty"`
+	ID     string              `json:"id,omitempty"` // of an owned table, whose descriptor holds it too
 
 	stored     []byte
 	unreadable error

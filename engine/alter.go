@@ -2,14 +2,19 @@ package engine
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
+	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/catalog/codec"
 	"github.com/hsqld/hsqld/catalog/mapping"
+	"github.com/hsqld/hsqld/engine/pushdown"
+	"github.com/hsqld/hsqld/engine/scan"
+	"github.com/hsqld/hsqld/engine/write"
 )
 
 // alteration is one clause of ALTER TABLE.
@@ -41,10 +46,13 @@ func alterationOf(n sql.Node) alteration {
 	switch n := n.(type) {
 	case *plan.AddColumn:
 		return alteration{n.Table, func(ctx *sql.Context, d *mapping.Definition) error {
-			return placeColumn(ctx, d, len(d.Columns), n.Column(), n.Order(ctx))
+			if err := placeColumn(ctx, d, len(d.Columns), n.Column(), n.Order(ctx)); err != nil || d.Kind() != mapping.Owned {
+				return err
+			}
+			return fillOldRows(ctx, d, n.Column())
 		}}
 	case *plan.DropColumn:
-		return onColumn(n.Table, n.Column, dropColumn)
+		return onColumn(n.Table, n.Column, func(_ *sql.Context, d *mapping.Definition, at int) error { return d.Drop(at) })
 	case *plan.RenameColumn:
 		return onColumn(n.Table, n.ColumnName, func(_ *sql.Context, d *mapping.Definition, at int) error {
 			return d.Rename(at, n.NewColumnName)
@@ -53,6 +61,13 @@ func alterationOf(n sql.Node) alteration {
 		return onColumn(n.Table, n.Column(), func(ctx *sql.Context, d *mapping.Definition, at int) error {
 			return modifyColumn(ctx, d, at, n)
 		})
+	case *plan.AlterIndex:
+		if n.Action == plan.IndexAction_Create {
+			return alteration{n.Table, func(ctx *sql.Context, _ *mapping.Definition) error {
+				return skipIndex(ctx, &sql.IndexDef{Name: n.IndexName, Constraint: n.Constraint})
+			}}
+		}
+		return alteration{n.Table, func(*sql.Context, *mapping.Definition) error { return nil }} // none was built
 	case *plan.AlterDefaultSet:
 		return setDefault(n.Table, n.ColumnName, n.Default.String())
 	case *plan.AlterDefaultDrop:
@@ -83,12 +98,48 @@ func setDefault(table sql.Node, name, text string) alteration {
 	})
 }
 
-func dropColumn(_ *sql.Context, d *mapping.Definition, at int) error {
-	if name := d.Columns[at].Name; d.KeyPart(name) >= 0 {
-		return fmt.Errorf("%s is a part of the row key, so it cannot be dropped; create another mapping instead", name)
+// fillOldRows gives the rows that an owned table already has the default of its new column, without writing to them.
+func fillOldRows(ctx *sql.Context, d *mapping.Definition, added *sql.Column) error {
+	at := d.Index(added.Name)
+	compiled, err := mapping.Compile("the", "table", mapping.Owned, *d)
+	if err != nil {
+		return errors.Unwrap(err)
 	}
-	d.Columns = slices.Delete(d.Columns, at, at+1)
-	return nil
+	column := compiled.Columns[at]
+	if column.Role != mapping.CellValue || !column.Absent.Null || added.Default == nil && added.Nullable {
+		return nil
+	}
+	v := write.Zero(column)
+	if added.Default != nil {
+		if v, err = constantDefault(ctx, column, added.Default.Expr); err != nil {
+			return err
+		}
+	}
+	if v.Null {
+		return nil
+	}
+	cell, err := column.Codec.Append(nil, v)
+	d.SetAbsent(at, cell)
+	return err
+}
+
+func constantDefault(ctx *sql.Context, column *mapping.Column, e sql.Expression) (v codec.Value, err error) {
+	varies := transform.InspectExpr(ctx, e, func(_ *sql.Context, part sql.Expression) bool {
+		_, isField := part.(*expression.GetField)
+		return isField || pushdown.CheckSteady(part) != nil
+	})
+	if varies {
+		return v, unsupported("adding a column whose default differs from row to row", "add it without one, fill it with UPDATE, then SET DEFAULT")
+	}
+	zone, err := scan.SessionZone(ctx)
+	if err != nil {
+		return v, err
+	}
+	result, err := e.Eval(ctx, nil)
+	if err != nil {
+		return v, err
+	}
+	return write.Convert(ctx, column, zone, result, e.Type(ctx))
 }
 
 // modifyColumn keeps the column on its cell, unless the new definition has a mapping of its own.
@@ -121,8 +172,10 @@ func placeColumn(ctx *sql.Context, d *mapping.Definition, at int, column *sql.Co
 	}
 	defined, err := columnDefinitionOf(ctx, column, inKey)
 	defined.NotNull = defined.NotNull || inKey
-	d.Columns = slices.Insert(d.Columns, at, defined)
-	return err
+	if d.Columns = slices.Insert(d.Columns, at, defined); err != nil || d.Kind() != mapping.Owned {
+		return err
+	}
+	return d.Settle(at)
 }
 
 // alterTable applies all clauses in one change of the catalog, or none.
@@ -134,7 +187,7 @@ func (e *Engine) alterTable(ctx *sql.Context, steps []alteration) error {
 	if !ok {
 		return sql.ErrAlterTableNotSupported.New(steps[0].table.String())
 	}
-	name := catalog.Name{Database: target.source.Table.Database, Table: target.Name()}
+	name := target.catalogName()
 	return e.catalog.AlterTable(ctx, name, func(definition *mapping.Definition) error {
 		if err := e.mayMap(ctx, name, *definition); err != nil {
 			return err

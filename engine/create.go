@@ -22,27 +22,29 @@ func (e *Engine) createTable(ctx *sql.Context, n *plan.CreateTable) error {
 	if err != nil {
 		return err
 	}
-	name := db.qualify(n.Name())
-	if err := e.mayMap(ctx, name, definition); err != nil {
-		return err
-	}
-	err = e.catalog.CreateTable(ctx, name, definition)
-	if errors.Is(err, catalog.ErrExists) {
-		return alreadyExists(ctx, err, n.IfNotExists())
-	}
+	_, err = e.create(ctx, db.qualify(n.Name()), definition, n.IfNotExists())
 	return err
 }
 
-func alreadyExists(ctx *sql.Context, cause error, allowed bool) error {
-	if allowed {
-		ctx.Session.Warn(&sql.Warning{Level: "Note", Code: mysql.ERTableExists, Message: "Table " + cause.Error()})
-		return nil
+func (e *Engine) create(ctx *sql.Context, name catalog.Name, definition mapping.Definition, ifNotExists bool) (created bool, err error) {
+	if err := e.mayMap(ctx, name, definition); err != nil {
+		return false, err
 	}
-	return mysql.NewSQLError(mysql.ERTableExists, "42S01", "Table %v", cause)
+	if err = e.catalog.CreateTable(ctx, name, definition); errors.Is(err, catalog.ErrExists) {
+		return false, alreadyExists(ctx, err, ifNotExists)
+	}
+	return err == nil, err
+}
+
+func alreadyExists(ctx *sql.Context, cause error, allowed bool) error {
+	return noteOrFail(ctx, allowed, mysql.NewSQLError(mysql.ERTableExists, "42S01", "Table %v", cause))
 }
 
 // mayMap checks that a mapping gives its maker nothing that they lack on the table that it names.
 func (e *Engine) mayMap(ctx *sql.Context, name catalog.Name, definition mapping.Definition) error {
+	if definition.Kind() == mapping.Owned {
+		return nil
+	}
 	mapped, err := mapping.Compile(name.Database, name.Table, mapping.Mapped, definition)
 	if err != nil {
 		return err
@@ -52,8 +54,12 @@ func (e *Engine) mayMap(ctx *sql.Context, name catalog.Name, definition mapping.
 		sql.PrivilegeType_Create, sql.PrivilegeType_Alter, sql.PrivilegeType_Drop)
 }
 
-// definitionOf refuses what HBase cannot honour, before anything is created.
-func definitionOf(ctx *sql.Context, n *plan.CreateTable) (definition mapping.Definition, err error) {
+func definitionOf(ctx *sql.Context, n *plan.CreateTable) (mapping.Definition, error) {
+	return definitionWith(ctx, n, n.PkSchema())
+}
+
+// definitionWith refuses what HBase cannot honour, before anything is created.
+func definitionWith(ctx *sql.Context, n *plan.CreateTable, schema sql.PrimaryKeySchema) (definition mapping.Definition, err error) {
 	switch {
 	case n.Temporary():
 		return definition, unsupported("a temporary table", "use a view, a WITH clause or an ordinary table")
@@ -67,7 +73,6 @@ func definitionOf(ctx *sql.Context, n *plan.CreateTable) (definition mapping.Def
 			return definition, err
 		}
 	}
-	schema := n.PkSchema()
 	definition.Comment, _ = n.TableOpts["comment"].(string)
 	for _, ordinal := range schema.PkOrdinals {
 		definition.Key = append(definition.Key, schema.Schema[ordinal].Name)

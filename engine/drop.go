@@ -29,11 +29,9 @@ func (e *Engine) dropTables(ctx *sql.Context, tables ast.TableNames, ifExists bo
 		}
 	}
 	if len(unknown) > 0 {
-		message := "Unknown table '" + strings.Join(unknown, ",") + "'"
-		if !ifExists {
-			return mysql.NewSQLError(mysql.ERBadTable, "42S02", "%s", message)
+		if err := noteOrFail(ctx, ifExists, mysql.NewSQLError(mysql.ERBadTable, "42S02", "Unknown table '%s'", strings.Join(unknown, ","))); err != nil {
+			return err
 		}
-		ctx.Session.Warn(&sql.Warning{Level: "Note", Code: mysql.ERBadTable, Message: message})
 	}
 	for _, name := range found {
 		if err := e.catalog.DropTable(ctx, name); err != nil {

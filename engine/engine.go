@@ -24,6 +24,8 @@ import (
 type Options struct {
 	// Schema is SQL text with mappings that are kept in this process instead of in HBase.
 	Schema string
+	// ReadOnly refuses every write and all DDL.
+	ReadOnly bool
 	// CacheBytes bounds the cache; 0 turns it off.
 	CacheBytes int64
 	Log        zerolog.Logger
@@ -41,6 +43,7 @@ type Engine struct {
 // New returns an engine. It makes no call to HBase, and does not own the client.
 func New(client *hbasesource.Client, options Options) (*Engine, error) {
 	pushdown.Install()
+	installWrites()
 	if err := closeFileAccess(); err != nil {
 		return nil, err
 	}
@@ -49,6 +52,7 @@ func New(client *hbasesource.Client, options Options) (*Engine, error) {
 		e.cache = cache.New(options.CacheBytes)
 	}
 	e.SQL = dialect.NewEngine(provider{e}, sql.EngineOverrides{Builder: sql.BuilderOverrides{Parser: syntax.Parser{Adapt: e.adapt}}})
+	e.SQL.ReadOnly.Store(options.ReadOnly)
 	e.SQL.Analyzer.ExecBuilder.PriorityBuilder = executor{e}
 	e.SQL.Analyzer.Catalog.InfoSchema = informationSchema{e.SQL.Analyzer.Catalog.InfoSchema, e}
 	return e, e.fixSchema(options.Schema)

@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/go-mysql-server/sql/types"
 
+	"github.com/hsqld/hsqld/engine/budget"
 	"github.com/hsqld/hsqld/engine/dialect/value"
 	"github.com/hsqld/hsqld/engine/pushdown"
 )
@@ -13,16 +15,33 @@ import (
 // itself, and leaves the rest to the engine by returning nothing.
 type executor struct{ *Engine }
 
-func (x executor) Build(ctx *sql.Context, n sql.Node, _ sql.Row) (sql.RowIter, error) {
-	if err := x.guard(ctx, n); err != nil {
+func (x executor) Build(ctx *sql.Context, n sql.Node, outer sql.Row) (sql.RowIter, error) {
+	// A join builds its inner side for each outer row, so this also stops one that finds nothing.
+	if err := cmp.Or(ctx.Err(), x.guard(ctx, n)); err != nil {
 		return nil, err
+	}
+	if changesSomething(n) {
+		if err := checkMayWrite(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if steps := alterations(n); steps != nil {
 		return done(x.alterTable(ctx, steps))
 	}
+	if rows, err := budget.Build(ctx, x.SQL.Analyzer.ExecBuilder, n, outer); rows != nil || err != nil {
+		return rows, err
+	}
 	switch n := n.(type) {
+	case *plan.ShowProcessList:
+		return x.processList(ctx), nil
 	case *plan.DescribeQuery:
 		return pushdown.Explain(ctx, x.SQL.Analyzer.ExecBuilder, n)
+	case *plan.InsertInto:
+		return x.insert(ctx, n, outer)
+	case *plan.CreateDB:
+		return x.createDatabase(ctx, n)
+	case *plan.DropDB:
+		return x.dropDatabase(ctx, n)
 	case *plan.CreateTable:
 		return done(x.createTable(ctx, n))
 	case *plan.RenameTable:
@@ -33,6 +52,15 @@ func (x executor) Build(ctx *sql.Context, n sql.Node, _ sql.Row) (sql.RowIter, e
 		}
 	}
 	return nil, x.adjustListing(ctx, n)
+}
+
+// changesSomething asks only the kinds of node that may, since a query's answer comes from its whole tree.
+func changesSomething(n sql.Node) bool {
+	switch n.(type) {
+	case *statement, *plan.InsertInto, *plan.AlterDefaultSet, *plan.AlterDefaultDrop, *plan.AlterTableComment:
+		return !n.IsReadOnly()
+	}
+	return plan.IsDDLNode(n)
 }
 
 func done(err error) (sql.RowIter, error) {

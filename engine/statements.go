@@ -16,6 +16,10 @@ var unchecked = ast.AuthInformation{AuthType: ast.AuthType_IGNORE}
 func (e *Engine) adapt(node any) any {
 	switch n := node.(type) {
 	case *ast.DDL:
+		if n.Action == ast.CreateStr && n.OptLike != nil {
+			like := func(ctx *sql.Context) (types.OkResult, error) { return types.OkResult{}, e.createTableLike(ctx, n) }
+			return ast.InjectedStatement{Auth: n.Auth, Statement: writing("CREATE TABLE LIKE", like)}
+		}
 		if n.Action == ast.DropStr && len(n.FromTables) > 0 && !n.Temporary {
 			drop := func(ctx *sql.Context, _ sql.Row) ([]sql.Row, error) {
 				return []sql.Row{{types.NewOkResult(0)}}, e.dropTables(ctx, n.FromTables, n.IfExists)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/hsqld/hsqld/catalog"
 	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/engine/pushdown"
 	"github.com/hsqld/hsqld/engine/scan"
@@ -18,6 +19,8 @@ type table struct {
 	whole      sql.PrimaryKeySchema
 	projection []string // nil for all columns
 	schema     sql.Schema
+
+	feedsItself bool // the statement inserts rows that it reads from the same HBase table
 }
 
 var (
@@ -34,9 +37,9 @@ func newTable(source scan.Source) *table {
 }
 
 func schemaOf(mapped *mapping.Table) sql.PrimaryKeySchema {
-	schema := make(sql.Schema, len(mapped.Columns))
-	for i, column := range mapped.Columns {
-		definition := mapped.Definition.Columns[i]
+	schema := make(sql.Schema, len(mapped.Definition.Columns))
+	for i, definition := range mapped.Definition.Columns {
+		column := mapped.Columns[i]
 		schema[i] = &sql.Column{
 			Name: column.Name, Type: column.Type, Nullable: column.Nullable, PrimaryKey: column.Role == mapping.KeyPart,
 			Source: mapped.Name, DatabaseSource: mapped.Database, Comment: definition.Comment,
@@ -48,7 +51,12 @@ func schemaOf(mapped *mapping.Table) sql.PrimaryKeySchema {
 			schema[i].OnUpdate = sql.NewUnresolvedColumnDefaultValue(definition.OnUpdate)
 		}
 	}
-	return sql.PrimaryKeySchema{Schema: schema, PkOrdinals: mapped.KeyColumns}
+	for _, column := range mapped.Columns[len(schema):] {
+		if column.Role == mapping.RawRow {
+			schema = append(schema, &sql.Column{Name: column.Name, Type: column.Type, Source: mapped.Name, DatabaseSource: mapped.Database})
+		}
+	}
+	return sql.PrimaryKeySchema{Schema: schema, PkOrdinals: mapped.KeyColumns[:len(mapped.Definition.Key)]}
 }
 
 func (t *table) Name() string                                       { return t.source.Table.Name }
@@ -60,6 +68,18 @@ func (t *table) Schema(*sql.Context) sql.Schema                     { return t.s
 func (t *table) PrimaryKeySchema(*sql.Context) sql.PrimaryKeySchema { return t.whole }
 func (t *table) Projections() []string                              { return t.projection }
 func (t *table) Source() scan.Source                                { return t.source }
+
+func (t *table) WithSource(source scan.Source) sql.Table { return newTable(source) }
+
+func (t *table) catalogName() catalog.Name {
+	return catalog.Name{Database: t.source.Table.Database, Table: t.Name()}
+}
+
+// The engine accepts an INSERT only into a table that has these. It never calls them: package write does the work.
+
+func (t *table) Inserter(*sql.Context) sql.RowInserter { return nil }
+func (t *table) Replacer(*sql.Context) sql.RowReplacer { return nil }
+func (t *table) Updater(*sql.Context) sql.RowUpdater   { return nil }
 
 func (t table) WithProjections(_ *sql.Context, names []string) (sql.Table, error) {
 	wanted := make(map[string]bool, len(names))

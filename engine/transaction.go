@@ -1,20 +1,92 @@
 package engine
 
-import "github.com/dolthub/go-mysql-server/sql"
+import (
+	"strings"
+
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/vitess/go/mysql"
+)
+
+const (
+	errIncompleteRollback  = 1196
+	errNoSavepoint         = 1305
+	errReadOnlyTransaction = 1792
+)
+
+var errNotUndone = mysql.NewSQLError(errIncompleteRollback, "",
+	"Rows were written in this transaction and stay written: HBase applies each write at once and cannot roll it back")
 
 // transaction stands for one: HBase has none over several rows, but drivers and dumps send
-// BEGIN, COMMIT, SAVEPOINT and ROLLBACK around their reads.
-type transaction struct{ readOnly bool }
+// BEGIN, COMMIT, SAVEPOINT and ROLLBACK. It knows only whether a rollback would have to undo something.
+type transaction struct {
+	readOnly   bool
+	writes     int            // statements that changed rows
+	savepoints map[string]int // the writes before each
+}
 
 func (t *transaction) String() string   { return "transaction" }
 func (t *transaction) IsReadOnly() bool { return t.readOnly }
+
+func noteWrite(ctx *sql.Context) {
+	if t, ok := ctx.GetTransaction().(*transaction); ok {
+		t.writes++
+	}
+}
+
+// checkMayWrite fails in a transaction that START TRANSACTION or SET TRANSACTION made read-only.
+func checkMayWrite(ctx *sql.Context) error {
+	setting, err := ctx.GetSessionVariable(ctx, "transaction_read_only")
+	if t := ctx.GetTransaction(); setting == int8(1) || t != nil && t.IsReadOnly() {
+		return mysql.NewSQLError(errReadOnlyTransaction, "25006", "Cannot execute statement in a READ ONLY transaction")
+	}
+	return err
+}
 
 func (s *session) StartTransaction(_ *sql.Context, mode sql.TransactionCharacteristic) (sql.Transaction, error) {
 	return &transaction{readOnly: mode == sql.ReadOnly}, nil
 }
 
-func (s *session) CommitTransaction(*sql.Context, sql.Transaction) error           { return nil }
-func (s *session) Rollback(*sql.Context, sql.Transaction) error                    { return nil }
-func (s *session) CreateSavepoint(*sql.Context, sql.Transaction, string) error     { return nil }
-func (s *session) RollbackToSavepoint(*sql.Context, sql.Transaction, string) error { return nil }
-func (s *session) ReleaseSavepoint(*sql.Context, sql.Transaction, string) error    { return nil }
+func (s *session) CommitTransaction(*sql.Context, sql.Transaction) error { return nil }
+
+// Rollback ends the transaction even when it fails.
+func (s *session) Rollback(ctx *sql.Context, t sql.Transaction) error {
+	if t.(*transaction).writes == 0 {
+		return nil
+	}
+	ctx.SetIgnoreAutoCommit(false)
+	ctx.SetTransaction(nil)
+	return errNotUndone
+}
+
+func (s *session) CreateSavepoint(_ *sql.Context, open sql.Transaction, name string) error {
+	t := open.(*transaction)
+	if t.savepoints == nil {
+		t.savepoints = map[string]int{}
+	}
+	t.savepoints[strings.ToLower(name)] = t.writes
+	return nil
+}
+
+func (t *transaction) savepoint(name string) (writes int, err error) {
+	writes, ok := t.savepoints[strings.ToLower(name)]
+	if !ok {
+		return 0, mysql.NewSQLError(errNoSavepoint, "42000", "SAVEPOINT %s does not exist", name)
+	}
+	return writes, nil
+}
+
+func (s *session) RollbackToSavepoint(_ *sql.Context, open sql.Transaction, name string) error {
+	t := open.(*transaction)
+	writes, err := t.savepoint(name)
+	if err == nil && writes < t.writes {
+		return errNotUndone
+	}
+	return err
+}
+
+func (s *session) ReleaseSavepoint(_ *sql.Context, open sql.Transaction, name string) error {
+	t := open.(*transaction)
+	_, err := t.savepoint(name)
+	delete(t.savepoints, strings.ToLower(name))
+	return err
+}

@@ -12,8 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// writesPerCall stays below the 5,000 rows at which HBase warns of, or refuses, a batch.
-const writesPerCall = 2000
+const (
+	// writesPerCall stays below the 5,000 actions at which HBase warns of, or refuses, a batch.
+	writesPerCall = 2000
+	// checksPerCall is smaller: a server syncs its log for each in turn, so only parallel calls share a sync.
+	checksPerCall = 125
+)
 
 // Mutate applies the mutations durably, those of one key in their order. applied tells, even with
 // an error, which are known to have been applied; without an error, the conditions of the others did
@@ -122,7 +126,7 @@ func (w *writer) batches(layout *layout, pending []int) []*batch {
 			continue
 		}
 		b := filling[region.Server]
-		if b == nil || len(b.writes) == writesPerCall || b.size >= w.client.options.ResponseBytes {
+		if b == nil || len(b.writes) == writesPerCall || mutation.Conditional() && len(b.writes) >= checksPerCall || b.size >= w.client.options.ResponseBytes {
 			b = &batch{server: region.Server}
 			filling[region.Server], all = b, append(all, b)
 		}
@@ -133,11 +137,11 @@ func (w *writer) batches(layout *layout, pending []int) []*batch {
 }
 
 func (w *writer) send(ctx context.Context, b *batch) ([]Outcome, error) {
-	slots, err := w.client.admit(ctx, b.server)
+	place, err := w.client.admit(ctx, b.server, len(b.writes) <= briefRows)
 	if err != nil {
 		return nil, err
 	}
-	defer slots.Release(1)
+	defer place.leave()
 	w.mu.Lock()
 	failure := w.failure
 	w.mu.Unlock()

@@ -18,7 +18,18 @@ type Mutation struct {
 	DeleteFamilies []string
 	DeleteRow      bool
 	If             *Condition
+	IfRow          *RowState // not together with If
 }
+
+// RowState holds if the row has a live cell in Families, has exactly these Cells and lacks the Missing ones.
+type RowState struct {
+	Families []string // nil means any
+	Cells    []Put
+	Missing  []Column
+}
+
+// Conditional reports whether m may be declined.
+func (m Mutation) Conditional() bool { return m.If != nil || m.IfRow != nil }
 
 // Put sets one cell.
 type Put struct {
@@ -81,6 +92,11 @@ func (m Mutation) size() int {
 	size := perCell * (1 + len(m.Puts) + len(m.DeleteCells) + len(m.DeleteFamilies))
 	for _, put := range m.Puts {
 		size += len(put.Column.Qualifier) + len(put.Value)
+	}
+	if m.IfRow != nil {
+		for _, cell := range m.IfRow.Cells {
+			size += perCell + len(cell.Value)
+		}
 	}
 	return size
 }

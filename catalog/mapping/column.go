@@ -23,6 +23,7 @@ const (
 	CellValue        // the value of Cell
 	CellTime         // when Cell was written
 	WholeFamily      // the cells of Cell.Family, as a JSON object
+	RawRow           // the row's key and its Wanted cells, as hbasesource.Row.Bytes gives them
 )
 
 // Column is a compiled ColumnDefinition.
@@ -35,6 +36,8 @@ type Column struct {
 	Cell  hbasesource.Column // of the other roles
 	Slot  int                // if not 0, the value is in this slot of a cell that Phoenix packed
 
+	Wanted Wanted // of a RawRow
+
 	Absent      codec.Value // what a missing cell reads as
 	Nullable    bool
 	InvalidNull bool
@@ -44,10 +47,11 @@ type Column struct {
 	// EncodingAssumed is set where neither the column nor the table says how a number is stored.
 	EncodingAssumed bool
 
+	spec   codec.Spec
 	member func(codec.Value) error
 }
 
-func compileColumn(definition ColumnDefinition, part int, shared options) (*Column, error) {
+func compileColumn(definition ColumnDefinition, part int, shared options, kind Kind) (*Column, error) {
 	own, err := parseOptions(definition.Comment, columnKeys)
 	if err != nil {
 		return nil, err
@@ -66,7 +70,7 @@ func compileColumn(definition ColumnDefinition, part int, shared options) (*Colu
 		return nil, errors.New("invalid=null contradicts NOT NULL; remove one")
 	}
 	c.Native, c.member = comparesAsStored(c.Type), memberTest(c.Type)
-	if err := c.place(own); err != nil {
+	if err := c.place(own, kind); err != nil {
 		return nil, err
 	}
 	if err := c.chooseCodec(own, shared); err != nil {
@@ -80,7 +84,7 @@ func compileColumn(definition ColumnDefinition, part int, shared options) (*Colu
 }
 
 // place finds the column's role and cell.
-func (c *Column) place(own options) error {
+func (c *Column) place(own options, kind Kind) error {
 	var given []string
 	for _, key := range []string{"cell", "family", "timestamp"} {
 		if own.has(key) {
@@ -107,6 +111,9 @@ func (c *Column) place(own options) error {
 	case own.has("cell"):
 		c.Role = CellValue
 		return c.placeAt(own.bytes("cell"))
+	case kind == Owned:
+		c.Role = CellValue
+		return c.placeAt(ownedCell(c.Name))
 	}
 	if c.Role = CellValue; c.placeAt(c.Name) != nil {
 		return fmt.Errorf("it names no cell; add COMMENT 'hbase: cell=FAMILY:%s', or put it in the PRIMARY KEY", c.Name)
@@ -152,6 +159,7 @@ func (c *Column) chooseCodec(own, shared options) error {
 	case stored.Kind != codec.Text && stored.Kind != codec.Binary:
 		c.EncodingAssumed = ownEncoding+sharedEncoding == "" && !strings.Contains(spec.Format, "%")
 	}
+	c.spec = spec
 	c.Codec, err = codec.New(spec)
 	return err
 }

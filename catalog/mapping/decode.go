@@ -34,6 +34,9 @@ func (c *Column) DecodeCell(cell hbasesource.Cell, arena *[]byte) (codec.Value, 
 			return c.absent()
 		}
 	}
+	if !c.Absent.Null && string(raw) == explicitNull {
+		return codec.Value{Null: true}, c.checkNullable()
+	}
 	v, err := c.Codec.Decode(raw, arena)
 	if err == nil && c.member != nil {
 		err = c.member(v)
@@ -42,10 +45,17 @@ func (c *Column) DecodeCell(cell hbasesource.Cell, arena *[]byte) (codec.Value, 
 }
 
 func (c *Column) absent() (codec.Value, error) {
-	if c.Absent.Null && !c.Nullable {
-		return c.Absent, errMissing
+	if c.Absent.Null {
+		return c.Absent, c.checkNullable()
 	}
 	return c.Absent, nil
+}
+
+func (c *Column) checkNullable() error {
+	if !c.Nullable {
+		return errMissing
+	}
+	return nil
 }
 
 // DecodeKeyPart reads a KeyPart column from the bytes that Key.Split found for it.
@@ -62,7 +72,7 @@ func (t *Table) DecodeKeyPart(c *Column, raw []byte, arena *[]byte) (codec.Value
 func (c *Column) DecodeFamily(row hbasesource.Row) (codec.Value, error) {
 	object := map[string]string{}
 	for cell := range row.Cells() {
-		if string(cell.Family()) != c.Cell.Family {
+		if string(cell.Family()) != c.Cell.Family || string(cell.Qualifier()) == MarkerQualifier {
 			continue
 		}
 		name, value := string(cell.Qualifier()), string(cell.Value())
@@ -70,7 +80,7 @@ func (c *Column) DecodeFamily(row hbasesource.Row) (codec.Value, error) {
 			name = span.Escape(cell.Qualifier())
 		}
 		if !utf8.ValidString(value) {
-			value = "base64:type15:" + base64.StdEncoding.EncodeToString(cell.Value())
+			value = binaryPrefix + base64.StdEncoding.EncodeToString(cell.Value())
 		}
 		if _, taken := object[name]; taken {
 			return codec.Value{}, fmt.Errorf("two qualifiers are both spelled %s; read them with hbase_cells()", name)

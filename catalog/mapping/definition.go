@@ -15,6 +15,7 @@ type Definition struct {
 	Columns []ColumnDefinition `json:"columns"`
 	Key     []string           `json:"key"`
 	Comment string             `json:"comment,omitempty"`
+	Dropped []string           `json:"dropped,omitempty"` // the cells of an owned table's dropped columns, as the HBase shell spells them
 }
 
 // ColumnDefinition is one column of a Definition. Type, Default and OnUpdate are SQL text.
@@ -30,7 +31,7 @@ type ColumnDefinition struct {
 
 // Clone returns a definition that shares nothing with d.
 func (d Definition) Clone() Definition {
-	d.Columns, d.Key = slices.Clone(d.Columns), slices.Clone(d.Key)
+	d.Columns, d.Key, d.Dropped = slices.Clone(d.Columns), slices.Clone(d.Key), slices.Clone(d.Dropped)
 	return d
 }
 
@@ -42,12 +43,6 @@ func (d Definition) Index(name string) int {
 // KeyPart returns the named column's place in the key, or -1.
 func (d Definition) KeyPart(name string) int {
 	return slices.IndexFunc(d.Key, func(part string) bool { return strings.EqualFold(part, name) })
-}
-
-// NamesTable reports whether d maps an existing HBase table.
-func (d Definition) NamesTable() (bool, error) {
-	options, err := parseOptions(d.Comment, tableKeys)
-	return options["table"] != "", err
 }
 
 // Equal reports whether two definitions say the same, to the letter.
@@ -65,7 +60,11 @@ func (d Definition) Rename(index int, name string) error {
 	if part := d.KeyPart(column.Name); part >= 0 {
 		d.Key[part] = name
 	} else if name != column.Name && !own.has("cell") && !own.has("family") && !own.has("timestamp") {
-		column.Comment = withPair(column.Comment, "cell", column.Name)
+		cell := column.Name
+		if d.Kind() == Owned {
+			cell = ownedCell(cell)
+		}
+		column.Comment = withPair(column.Comment, "cell", cell)
 	}
 	column.Name = name
 	return err

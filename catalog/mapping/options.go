@@ -87,6 +87,8 @@ func unescape(text string) string {
 	})
 }
 
+func spell(raw string) string { return span.Escape([]byte(raw)) }
+
 // Comment spells alternating keys and values, which may hold any bytes, as a mapping comment.
 func Comment(keysAndValues ...string) string {
 	if len(keysAndValues) == 0 {
@@ -94,7 +96,7 @@ func Comment(keysAndValues ...string) string {
 	}
 	comment := "hbase:"
 	for kv := range slices.Chunk(keysAndValues, 2) {
-		value := span.Escape([]byte(kv[1]))
+		value := spell(kv[1])
 		if value == "" || strings.ContainsAny(value, " ,") {
 			value = `"` + value + `"`
 		}
@@ -126,7 +128,10 @@ func KeepMapping(old, changed string) string {
 	before, _ := parseOptions(old, columnKeys)
 	after, err := parseOptions(changed, columnKeys)
 	if err == nil && before.has("cell") && !after.has("cell") && !after.has("family") && !after.has("timestamp") {
-		return withPair(changed, "cell", before.bytes("cell"))
+		changed = withPair(changed, "cell", before.bytes("cell"))
+	}
+	if err == nil && before.has("absent") && !after.has("absent") {
+		changed = withPair(changed, "absent", before.bytes("absent"))
 	}
 	return changed
 }

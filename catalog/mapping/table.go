@@ -19,6 +19,7 @@ const (
 	Discovered Kind = "discovered" // from a sample of its rows
 	Phoenix    Kind = "phoenix"    // from Phoenix's catalog
 	Mapped     Kind = "mapped"     // from a CREATE TABLE that names an HBase table
+	Owned      Kind = "owned"      // from a CREATE TABLE that made its HBase table
 )
 
 // Table is a compiled Definition.
@@ -53,25 +54,38 @@ func (t *Table) compile() error {
 	if err := t.locate(shared); err != nil {
 		return err
 	}
-	for _, definition := range t.Definition.Columns {
-		column, err := compileColumn(definition, t.Definition.KeyPart(definition.Name), shared)
+	whole := t.Definition
+	if t.Kind == Owned && t.Keyless() {
+		if shared.has("salt") || shared.has("separator") {
+			return errors.New("salt= and separator= apply to a key's columns; add a PRIMARY KEY")
+		}
+		key := hiddenKey
+		key.Comment = Comment("encoding", string(codec.Bytes))
+		whole.Columns, whole.Key = append(slices.Clip(whole.Columns), key), []string{key.Name}
+	}
+	for _, definition := range whole.Columns {
+		column, err := compileColumn(definition, whole.KeyPart(definition.Name), shared, t.Kind)
 		if err != nil {
 			return fmt.Errorf("column %s: %w", definition.Name, err)
 		}
 		t.Columns = append(t.Columns, column)
-		if column.Role != KeyPart && t.Kind != Discovered {
+		if column.Role != KeyPart && t.Kind != Discovered && t.Kind != Owned {
 			t.Families = append(t.Families, column.Cell.Family)
 		}
 	}
-	if shared.has("family") { // its cells make a row, though no column shows them
+	if shared.has("family") && t.Kind != Owned { // its cells make a row, though no column shows them
 		t.Families = append(t.Families, shared.bytes("family"))
 	}
 	slices.Sort(t.Families)
 	t.Families = slices.Compact(t.Families)
-	return t.compileKey(shared)
+	return t.compileKey(whole, shared)
 }
 
 func (t *Table) locate(shared options) error {
+	if t.Kind == Owned {
+		t.Source = hbasesource.TableName{Namespace: t.Database, Name: t.Name}
+		return nil
+	}
 	for _, key := range []string{"splits", "versions", "ttl", "compression"} {
 		if shared.has(key) {
 			return fmt.Errorf("%s= is a setting of a new table, but table= names one that exists; remove it", key)
@@ -87,13 +101,13 @@ func (t *Table) locate(shared options) error {
 	return nil
 }
 
-func (t *Table) compileKey(shared options) error {
-	if len(t.Definition.Key) == 0 {
+func (t *Table) compileKey(whole Definition, shared options) error {
+	if len(whole.Key) == 0 {
 		return errors.New("no column stands for the row key; add a PRIMARY KEY")
 	}
 	var parts []*codec.Codec
-	for _, name := range t.Definition.Key {
-		index := t.Definition.Index(name)
+	for _, name := range whole.Key {
+		index := whole.Index(name)
 		if index < 0 {
 			return fmt.Errorf("the key names the column %s, which the table lacks", name)
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"golang.org/x/term"
 	"golang.org/x/text/encoding/unicode"
@@ -13,13 +12,14 @@ import (
 
 	"github.com/hsqld/hsqld/hbasesource"
 	"github.com/hsqld/hsqld/hbasesource/cluster"
+	"github.com/hsqld/hsqld/hbasesource/site"
 )
 
 type serveCommand struct {
-	ZooKeeper   []string     `name:"zookeeper" required:"" placeholder:"HOST:PORT" help:"The cluster's ZooKeeper servers, as in hbase.zookeeper.quorum."`
-	ZnodeParent string       `default:"/hbase" help:"HBase's path in ZooKeeper, as in zookeeper.znode.parent."`
-	Schema      string       `placeholder:"FILE" type:"existingfile" help:"A SQL file of mappings, for a cluster that the gateway may not write to."`
-	Gateway     gatewayFlags `embed:""`
+	Cluster  clusterFlags `embed:""`
+	Schema   string       `placeholder:"FILE" type:"existingfile" help:"A SQL file of mappings, for a cluster that the gateway may not write to."`
+	ReadOnly bool         `help:"Refuse every write and all DDL, root's too."`
+	Gateway  gatewayFlags `embed:""`
 }
 
 func (*serveCommand) Help() string {
@@ -29,12 +29,14 @@ Examples:
 
   hsqld serve --zookeeper 127.0.0.1:2181
   hsqld serve --zookeeper zk1:2181,zk2:2181 --listen 0.0.0.0:3306
+  hsqld serve --hbase-site /etc/hbase/conf/hbase-site.xml --keytab hsqld.keytab
   hsqld serve --config hsqld.toml`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	if strings.Join(c.ZooKeeper, "") == "" {
-		return errors.New("--zookeeper is empty: give the HOST:PORT of the cluster's ZooKeeper")
+	config, err := site.Flags(c.Cluster).Config()
+	if err != nil {
+		return err
 	}
 	password, err := chooseRootPassword()
 	if err != nil {
@@ -45,11 +47,13 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return errors.New("there is no terminal on which to print a generated password: set " + rootPasswordVariable)
 	}
 	log := c.Gateway.logger()
-	store := cluster.New(cluster.Config{ZooKeeper: c.ZooKeeper, ZnodeParent: c.ZnodeParent, Log: log})
+	config.Log = log
+	store := cluster.New(config)
 	source := hbasesource.NewClient(store, hbasesource.Options{})
 	defer source.Close()
 
 	g := &gateway{flags: &c.Gateway, source: source, password: password, log: log}
+	g.options.ReadOnly = c.ReadOnly
 	if g.options.Schema, err = readSchema(c.Schema); err != nil {
 		return fmt.Errorf("--schema: %w", err)
 	}
@@ -59,7 +63,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 			g.printHowToConnect()
 		}
 		if _, err := source.Namespaces(ctx); err == nil {
-			log.Info().Strs("zookeeper", c.ZooKeeper).Msg("reached HBase")
+			log.Info().Strs("through", append(config.ZooKeeper, config.Bootstrap...)).Msg("reached HBase")
 		} else if ctx.Err() == nil {
 			log.Warn().Err(err).Msg("cannot reach HBase; queries will fail until it is back")
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/analyzer/analyzererrors"
@@ -107,12 +108,21 @@ func syntaxError(err error) error {
 	return newError(mysql.ERParseError, "%v", err)
 }
 
+// halfDone is an error that says what its statement has written.
+type halfDone interface {
+	error
+	Outcome() string
+}
+
 // clientError is err as the client should see it.
 func (c *conn) clientError(err error) *mysql.SQLError {
 	failure := *withCode(sql.UnwrapError(err))
 	if match := stackTrace.FindStringSubmatch(failure.Message); match != nil {
 		c.logPanic(match[1], match[2])
 		return errInternal
+	}
+	if partial, ok := errors.AsType[halfDone](err); ok && !strings.HasSuffix(failure.Message, partial.Outcome()) {
+		failure.Message += partial.Outcome()
 	}
 	if len(failure.State) != len(mysql.SSUnknownSQLState) || failure.State == mysql.SSUnknownSQLState {
 		failure.State = cmp.Or(sqlStates[failure.Num], mysql.SSUnknownSQLState)

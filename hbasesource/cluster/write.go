@@ -1,9 +1,12 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"math"
+	"slices"
 
+	"github.com/tsuna/gohbase/filter"
 	"github.com/tsuna/gohbase/pb"
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
@@ -14,8 +17,14 @@ import (
 // serverTime is the timestamp that asks the server to use its clock.
 const serverTime = math.MaxInt64
 
-// group is one RegionAction: the plain writes of a region, or one write that has a condition or
-// both a delete and a put.
+// The fields of a Condition.
+const (
+	conditionRow    = 1
+	conditionFilter = 7
+)
+
+// group is one RegionAction: the plain writes of a region, its writes that have both a delete and a
+// put and so must be atomic, or one write that has a condition.
 type group struct {
 	region  string
 	atomic  bool
@@ -24,6 +33,9 @@ type group struct {
 
 // Mutate implements hbasesource.Store.
 func (s *Store) Mutate(ctx context.Context, server string, writes []hbasesource.Write) ([]hbasesource.Outcome, error) {
+	if err := s.requireConditions(ctx, server, writes); err != nil {
+		return nil, err
+	}
 	groups := groupWrites(writes)
 	var request pb.MultiRequest
 	var cells []byte
@@ -32,7 +44,7 @@ func (s *Store) Mutate(ctx context.Context, server string, writes []hbasesource.
 		for _, i := range g.members {
 			cells = appendActions(action, uint32(i), writes[i].Mutation, cells)
 		}
-		if first := writes[g.members[0]]; first.If != nil {
+		if first := writes[g.members[0]]; first.Conditional() {
 			if err := addCondition(action, first.Mutation); err != nil {
 				return nil, err
 			}
@@ -59,19 +71,28 @@ func (s *Store) Mutate(ctx context.Context, server string, writes []hbasesource.
 }
 
 func groupWrites(writes []hbasesource.Write) []*group {
+	type kind struct {
+		region string
+		atomic bool
+	}
 	var groups []*group
-	plain := map[string]*group{}
+	shared := map[kind]*group{}
 	for i, write := range writes {
-		if write.If != nil || write.Deletes() && len(write.Puts) > 0 {
+		if write.Conditional() {
 			groups = append(groups, &group{write.Region, true, []int{i}})
 			continue
 		}
-		g := plain[write.Region]
+		k := kind{write.Region, write.Deletes() && len(write.Puts) > 0}
+		g := shared[k]
 		if g == nil {
-			g = &group{region: write.Region}
-			plain[write.Region], groups = g, append(groups, g)
+			g = &group{region: k.region, atomic: k.atomic}
+			shared[k], groups = g, append(groups, g)
 		}
 		g.members = append(g.members, i)
+	}
+	// An atomic group locks its rows in turn, so two in different orders would deadlock.
+	for _, g := range shared {
+		slices.SortFunc(g.members, func(a, b int) int { return bytes.Compare(writes[a].Key, writes[b].Key) })
 	}
 	return groups
 }
@@ -105,16 +126,55 @@ func appendActions(batch *pb.RegionAction, index uint32, m hbasesource.Mutation,
 
 // addCondition needs HBase 2.4, the first to take a condition for each RegionAction.
 func addCondition(batch *pb.RegionAction, m hbasesource.Mutation) error {
+	encode := encodeCellTest
+	if m.IfRow != nil {
+		encode = encodeRowTest
+	}
+	encoded, err := encode(m)
+	batch.ProtoReflect().SetUnknown(protowire.AppendBytes(protowire.AppendTag(nil, regionActionCondition, protowire.BytesType), encoded))
+	return err
+}
+
+func encodeCellTest(m hbasesource.Mutation) ([]byte, error) {
 	comparator, err := bytewise(m.If.Value).ConstructPBComparator()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	encoded, err := proto.Marshal(&pb.Condition{
+	return proto.Marshal(&pb.Condition{
 		Row: m.Key, Family: []byte(m.If.Column.Family), Qualifier: []byte(m.If.Column.Qualifier),
 		CompareType: pb.CompareType_EQUAL.Enum(), Comparator: comparator,
 	})
-	batch.ProtoReflect().SetUnknown(protowire.AppendBytes(protowire.AppendTag(nil, regionActionCondition, protowire.BytesType), encoded))
-	return err
+}
+
+// encodeRowTest gives a condition that holds if its filter leaves any cell of the row.
+func encodeRowTest(m hbasesource.Mutation) ([]byte, error) {
+	var tests, families []filter.Filter
+	test := func(column hbasesource.Column, operator filter.CompareType, value []byte, present bool) {
+		tests = append(tests, filter.NewSingleColumnValueFilter([]byte(column.Family), []byte(column.Qualifier), operator, bytewise(value), present, true))
+	}
+	for _, cell := range m.IfRow.Cells {
+		test(cell.Column, filter.Equal, cell.Value, true)
+	}
+	for _, column := range m.IfRow.Missing {
+		test(column, filter.Less, nil, false)
+	}
+	for _, family := range m.IfRow.Families {
+		families = append(families, filter.NewFamilyFilter(filter.NewCompareFilter(filter.Equal, bytewise([]byte(family)))))
+	}
+	if len(m.IfRow.Cells) == 0 && len(families) > 0 {
+		tests = append(tests, combine(filter.MustPassOne, families...))
+	}
+	if len(tests) == 0 {
+		tests = append(tests, filter.NewFirstKeyOnlyFilter())
+	}
+	message, err := combine(filter.MustPassAll, tests...).ConstructPBFilter()
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := proto.Marshal(message)
+	// The library's Condition has no filter, and requires the fields of a cell.
+	condition := protowire.AppendBytes(protowire.AppendTag(nil, conditionRow, protowire.BytesType), m.Key)
+	return protowire.AppendBytes(protowire.AppendTag(condition, conditionFilter, protowire.BytesType), encoded), err
 }
 
 // readOutcomes sets the outcomes of the members that result speaks of.
@@ -128,18 +188,20 @@ func (g *group) readOutcomes(server string, result *pb.RegionActionResult, write
 	}
 	first := g.members[0]
 	switch {
-	case writes[first].If != nil:
+	case writes[first].Conditional():
 		eachNumber(result.ProtoReflect().GetUnknown(), func(field protowire.Number, value uint64) {
 			if field == regionResultProcessed {
 				outcomes[first] = hbasesource.Outcome{Applied: value != 0}
 			}
 		})
 	case g.atomic:
-		outcomes[first] = hbasesource.Outcome{Applied: true}
+		for _, i := range g.members {
+			outcomes[i] = hbasesource.Outcome{Applied: true}
+		}
 	}
 	for _, one := range result.ResultOrException {
 		i := int(one.GetIndex())
-		if g.atomic {
+		if len(g.members) == 1 {
 			i = first
 		}
 		switch {

@@ -1,0 +1,69 @@
+package write
+
+import (
+	"io"
+
+	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/expression"
+	"github.com/dolthub/go-mysql-server/sql/types"
+)
+
+// Source yields the rows to insert, each value with its type, and then io.EOF itself.
+// They are valid until the next call.
+type Source interface {
+	Next(*sql.Context) (sql.Row, []sql.Type, error)
+}
+
+// useDefault in a row stands for the column's default.
+type useDefault struct{}
+
+// Values is the source of a VALUES clause.
+type Values struct {
+	Tuples [][]sql.Expression
+
+	row   sql.Row
+	types []sql.Type
+}
+
+// Next implements Source.
+func (s *Values) Next(ctx *sql.Context) (sql.Row, []sql.Type, error) {
+	if len(s.Tuples) == 0 {
+		return nil, nil, io.EOF
+	}
+	s.row, s.types = s.row[:0], s.types[:0]
+	for _, e := range s.Tuples[0] {
+		if _, isDefault := e.(*expression.Wrapper); isDefault {
+			s.row, s.types = append(s.row, useDefault{}), append(s.types, types.Null)
+			continue
+		}
+		v, err := e.Eval(ctx, nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		s.row, s.types = append(s.row, v), append(s.types, e.Type(ctx))
+	}
+	s.Tuples = s.Tuples[1:]
+	return s.row, s.types, nil
+}
+
+type query struct {
+	rows  sql.RowIter
+	types []sql.Type
+}
+
+// Query returns the source of a SELECT. The caller closes rows.
+func Query(rows sql.RowIter, schema sql.Schema) Source {
+	q := query{rows: rows}
+	for _, column := range schema {
+		q.types = append(q.types, column.Type)
+	}
+	return q
+}
+
+func (q query) Next(ctx *sql.Context) (sql.Row, []sql.Type, error) {
+	row, err := q.rows.Next(ctx)
+	return row[max(len(row)-len(q.types), 0):], q.types, err
+}
+
+// isEnd is true only of io.EOF itself: an error that wraps it is a cut connection.
+func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // see above
