@@ -10,11 +10,11 @@ import (
 	"strconv"
 )
 
-// ForTests describes the HBase that the tests share. It has Phoenix, lets a test see a scanner's
-// lease run out, and gives up durability and peak speed to start and create tables sooner.
+// ForTests describes the HBase that the tests share. It has Phoenix if it can, lets a test see
+// a scanner's lease run out, and gives up durability and peak speed to start and create tables sooner.
 func ForTests() Options {
 	return Options{
-		Phoenix:  true,
+		Phoenix:  IsCurrent(),
 		JVMFlags: []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dzookeeper.forceSync=no"},
 		Site: map[string]string{
 			"hbase.client.scanner.timeout.period": "5000",
@@ -74,6 +74,16 @@ log4j.appender.stderr.layout.ConversionPattern=%d{ISO8601} %p %c{1}: %m%n
 
 // writeConf writes the folder that goes first on the class path, and returns its path.
 func writeConf(o Options, scratch string) (string, error) {
+	conf := filepath.Join(scratch, "conf")
+	return conf, errors.Join(
+		os.Mkdir(conf, 0o755),
+		writeSettings(filepath.Join(conf, "hbase-site.xml"), siteSettings(o, scratch)),
+		writeSettings(filepath.Join(conf, "core-site.xml"), o.CoreSite),
+		os.WriteFile(filepath.Join(conf, "log4j.properties"), []byte(log4j), 0o644),
+	)
+}
+
+func writeSettings(path string, settings map[string]string) error {
 	type property struct {
 		Name  string `xml:"name"`
 		Value string `xml:"value"`
@@ -82,20 +92,14 @@ func writeConf(o Options, scratch string) (string, error) {
 		XMLName    xml.Name   `xml:"configuration"`
 		Properties []property `xml:"property"`
 	}
-	settings := siteSettings(o, scratch)
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		doc.Properties = append(doc.Properties, property{name, settings[name]})
 	}
-	site, err := xml.MarshalIndent(doc, "", "  ")
+	text, err := xml.MarshalIndent(doc, "", "  ")
 	if err != nil {
-		return "", err
+		return err
 	}
-	conf := filepath.Join(scratch, "conf")
-	return conf, errors.Join(
-		os.Mkdir(conf, 0o755),
-		os.WriteFile(filepath.Join(conf, "hbase-site.xml"), site, 0o644),
-		os.WriteFile(filepath.Join(conf, "log4j.properties"), []byte(log4j), 0o644),
-	)
+	return os.WriteFile(path, text, 0o644)
 }
 
 // javaFlags are what HBase's server and client both need on Java 17.

@@ -60,3 +60,11 @@ func ZooKeeper(t testing.TB) string {
 	t.Helper()
 	return Shared(t).ZooKeeper
 }
+
+// NeedCurrent skips a test of something that older versions of HBase cannot do, and says so.
+func NeedCurrent(t testing.TB, what string) {
+	t.Helper()
+	if !IsCurrent() {
+		t.Skipf("left out on HBase %s: %s needs 2.6", Version(), what)
+	}
+}

@@ -24,6 +24,7 @@ func TestPhoenixWithNamespaceMapping(t *testing.T) {
 	if os.Getenv("HSQLD_TEST_LONG") != "1" {
 		t.Skip("this test starts an HBase of its own; set HSQLD_TEST_LONG=1")
 	}
+	localhbase.NeedCurrent(t, "Phoenix")
 	hbase, err := localhbase.Start(t.Context(), localhbase.Options{
 		Phoenix: true, Site: map[string]string{"phoenix.schema.isNamespaceMappingEnabled": "true"},
 	})

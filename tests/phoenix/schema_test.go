@@ -52,6 +52,7 @@ func (s *schema) inMySQL(statement string) string {
 }
 
 func newSchema(t *testing.T, isNamespace bool) *schema {
+	localhbase.NeedCurrent(t, "Phoenix")
 	s := &schema{name: strings.ToUpper(fixture.Unique("p")), isNamespace: isNamespace, site: fixture.HBase(t)}
 	var first []string
 	if isNamespace {

@@ -39,7 +39,7 @@ func main() {
 }
 
 func (f flags) start(ctx context.Context) (*localhbase.HBase, error) {
-	fmt.Fprintln(os.Stderr, "Starting HBase.")
+	fmt.Fprintln(os.Stderr, "Starting HBase", localhbase.Version()+".")
 	o := localhbase.ForTests()
 	o.ZooKeeperPort, o.Heap = f.Port, f.Heap
 	return localhbase.Start(ctx, o)
@@ -51,6 +51,9 @@ func (f flags) runCommand(ctx context.Context) error {
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 5 * time.Second
 
+	if !localhbase.IsCurrent() {
+		defer fmt.Fprintf(os.Stderr, "Left out the tests that need Phoenix or TLS, which HBase %s lacks.\n", localhbase.Version())
+	}
 	if _, ok := localhbase.FromEnv(); ok {
 		return cmd.Run()
 	}

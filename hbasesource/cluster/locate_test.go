@@ -1,0 +1,44 @@
+package cluster
+
+import (
+	"context"
+	"net"
+	"slices"
+	"testing"
+
+	"github.com/tsuna/gohbase/pb"
+
+	"github.com/hsqld/hsqld/tests/localhbase"
+)
+
+func TestReplicasOfMetaArePassedOver(t *testing.T) {
+	location := func(replica int32, host string) []byte {
+		region := &pb.RegionInfo{RegionId: new(uint64(1)), ReplicaId: &replica, TableName: &pb.TableName{Namespace: []byte("hbase"), Qualifier: []byte("meta")}}
+		return nested(1, nested(1, pb.MustMarshal(region)), nested(2, pb.MustMarshal(&pb.ServerName{HostName: &host})))
+	}
+	if got := primaryMeta(slices.Concat(location(1, "replica"), location(0, "primary"))); got.GetHostName() != "primary" {
+		t.Errorf("got %v", got)
+	}
+	if got := primaryMeta(location(1, "replica")); got != nil {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestOneLiveRegistryIsEnough(t *testing.T) {
+	store := New(Config{ZooKeeper: []string{localhbase.ZooKeeper(t)}})
+	defer store.Close()
+	master, err := store.Master(t.Context())
+	if err == nil {
+		err = listTables(t, Config{Bootstrap: []string{silentServer(t).Addr().String(), master}})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAServersNameDoesNotResolve(t *testing.T) {
+	dial := func(context.Context, string, string) (net.Conn, error) {
+		return nil, &net.DNSError{Err: "no such host"}
+	}
+	wantFinal(t, listTables(t, Config{ZooKeeper: []string{localhbase.ZooKeeper(t)}, Dial: dial}), "does not resolve", "/etc/hosts")
+}
