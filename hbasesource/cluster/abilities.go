@@ -17,7 +17,7 @@ var ErrTooOld = errors.New("is older than HBase 2.4, and would apply a condition
 
 // requireConditions refuses writes with conditions to a server that would not test them.
 func (s *Store) requireConditions(ctx context.Context, server string, writes []hbasesource.Write) error {
-	first := slices.IndexFunc(writes, func(w hbasesource.Write) bool { return w.If != nil })
+	first := slices.IndexFunc(writes, hbasesource.Write.Conditional)
 	if _, able := s.conditional.Load(server); able || first < 0 {
 		return nil
 	}
