@@ -13,9 +13,20 @@ import (
 
 // The parts of the cluster's status that can be asked for.
 const (
-	statusLiveServers        = 2
-	statusMasterCoprocessors = 6
+	askLiveServers        = 2
+	askDeadServers        = 3
+	askMasterCoprocessors = 6
+	askServerNames        = 10
 )
+
+// status asks the master for parts of the cluster's status. It needs no right.
+func (s *Store) status(ctx context.Context, parts ...byte) (*pb.ClusterStatus, error) {
+	var request pb.GetClusterStatusRequest
+	request.ProtoReflect().SetUnknown(nested(1, parts))
+	var response pb.GetClusterStatusResponse
+	err := s.callMaster(ctx, "GetClusterStatus", &request, &response)
+	return response.ClusterStatus, err
+}
 
 // masterAndRegions lists coprocessors that are loaded on the master and on the regions alike.
 // The master knows of its own at once, and of a server's only when that has reported.
@@ -24,10 +35,8 @@ var masterAndRegions = []string{"AccessController", "VisibilityController"}
 // Coprocessors implements hbasesource.Witness. A server reports those of all its regions together,
 // so one counts as the cluster's unless a table that this client can see declares it.
 func (s *Store) Coprocessors(ctx context.Context) ([]string, error) {
-	var request pb.GetClusterStatusRequest
-	request.ProtoReflect().SetUnknown(nested(1, []byte{statusLiveServers, statusMasterCoprocessors}))
-	var status pb.GetClusterStatusResponse
-	if err := s.callMaster(ctx, "GetClusterStatus", &request, &status); err != nil {
+	status, err := s.status(ctx, askLiveServers, askMasterCoprocessors)
+	if err != nil {
 		return nil, err
 	}
 	var tables pb.GetTableDescriptorsResponse
@@ -41,14 +50,14 @@ func (s *Store) Coprocessors(ctx context.Context) ([]string, error) {
 		}
 	}
 	var names []string
-	for _, server := range status.ClusterStatus.GetLiveServers() {
+	for _, server := range status.GetLiveServers() {
 		for _, coprocessor := range server.ServerLoad.GetCoprocessors() {
 			if !declared[coprocessor.GetName()] {
 				names = append(names, coprocessor.GetName())
 			}
 		}
 	}
-	for _, coprocessor := range status.ClusterStatus.GetMasterCoprocessors() {
+	for _, coprocessor := range status.GetMasterCoprocessors() {
 		if slices.Contains(masterAndRegions, coprocessor.GetName()) {
 			names = append(names, coprocessor.GetName())
 		}

@@ -43,10 +43,12 @@ type Store struct {
 	lookups singleflight.Group
 	located sync.Map // from a znode's name to the address in it
 
-	registryAnswered atomic.Bool
-	namespaces       atomic.Pointer[[]string] // as the master last listed them
-	conditional      sync.Map                 // the addresses of servers known to take conditional writes
-	mobs             sync.Map                 // from a table's name to its mobVerdict
+	obituaries        obituaries
+	zooKeeperAnswered atomic.Bool
+	registryAnswered  atomic.Bool
+	namespaces        atomic.Pointer[[]string] // as the master last listed them
+	conditional       sync.Map                 // the addresses of servers known to take conditional writes
+	mobs              sync.Map                 // from a table's name to its mobVerdict
 }
 
 // New returns a store. It makes no connection.
@@ -70,6 +72,9 @@ func (s *Store) Close() error {
 
 // call makes one call. The caller releases the response.
 func (s *Store) call(ctx context.Context, to rpc.Endpoint, method string, request proto.Message, cells []byte) (*rpc.Response, error) {
+	if err := s.checkAlive(to); err != nil {
+		return nil, classify(to.Address, fmt.Errorf("%w: %w", rpc.ErrNotSent, err))
+	}
 	response, err := s.pool.Call(ctx, to, method, request, cells)
 	switch {
 	case err == nil:

@@ -90,16 +90,13 @@ func (s *Store) Sizes(ctx context.Context, table hbasesource.TableName, server s
 	}
 	defer response.Release()
 	sizes := map[string]int64{}
-	for rest := response.Message; len(rest) > 0; { // its only field is a list of loads
-		_, _, tag := protowire.ConsumeTag(rest)
-		encoded, n := protowire.ConsumeBytes(rest[max(tag, 0):])
+	for _, encoded := range bytesFields(response.Message, 1) {
 		var load pb.RegionLoad
-		if tag < 0 || n < 0 || proto.Unmarshal(encoded, &load) != nil {
+		if proto.Unmarshal(encoded, &load) != nil {
 			return nil, malformed(server, "GetRegionLoad")
 		}
 		files := max(load.GetStorefileSize_MB(), load.GetStoreUncompressedSize_MB())
 		sizes[string(load.GetRegionSpecifier().GetValue())] = (int64(files) + int64(load.GetMemstoreSize_MB())) << 20
-		rest = rest[tag+n:]
 	}
 	return sizes, nil
 }

@@ -35,6 +35,8 @@ func (s *Store) lookUpInZooKeeper(znode string) (string, error) {
 	quorum, parent := strings.Join(s.config.ZooKeeper, ","), s.config.ZnodeParent
 	state, err := s.askQuorum(znode)
 	switch {
+	case err != nil && s.zooKeeperAnswered.Load(): // the address is right, so it may be restarting
+		return "", passing{err}
 	case err != nil:
 		return "", err
 	case !state.hasParent:
@@ -48,6 +50,7 @@ func (s *Store) lookUpInZooKeeper(znode string) (string, error) {
 		return "", fmt.Errorf("%w: %s in ZooKeeper at %s holds no server's name; check --zookeeper",
 			hbasesource.ErrUnreachable, path.Join(parent, znode), quorum)
 	}
+	s.zooKeeperAnswered.Store(true)
 	return address, nil
 }
 

@@ -133,5 +133,12 @@ func (p *Pool) connect(to Endpoint) (*conn, error) {
 	return c, nil
 }
 
+// Drop ends the connection to an endpoint, if there is one, and fails its calls in flight with cause.
+func (p *Pool) Drop(to Endpoint, cause error) {
+	if c := p.existing(to); c != nil {
+		c.fail(cause)
+	}
+}
+
 // Close ends all connections and fails the calls in flight.
 func (p *Pool) Close() { p.end() }
