@@ -1,9 +1,11 @@
 package sample
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/hsqld/hsqld/catalog"
 	"github.com/hsqld/hsqld/hbasesource"
 )
 
@@ -19,9 +21,9 @@ func Load(ctx context.Context, client *hbasesource.Client) error {
 	return nil
 }
 
-// Load creates the table and writes its rows.
+// Load creates the table, writes its rows and stores its mapping.
 func (t Table) Load(ctx context.Context, client *hbasesource.Client) error {
-	name := hbasesource.TableName{Namespace: hbasesource.DefaultNamespace, Name: t.Name}
+	name := hbasesource.TableName{Namespace: cmp.Or(t.Namespace, hbasesource.DefaultNamespace), Name: t.Name}
 	var descriptor hbasesource.Descriptor
 	for _, family := range t.Families {
 		descriptor.Families = append(descriptor.Families, hbasesource.Family{Name: family})
@@ -39,8 +41,10 @@ func (t Table) Load(ctx context.Context, client *hbasesource.Client) error {
 		}
 		batch = append(batch, row.mutation())
 	}
-	_, err := client.Mutate(ctx, name, batch)
-	return err
+	if _, err := client.Mutate(ctx, name, batch); err != nil || t.Mapping == nil {
+		return err
+	}
+	return catalog.New(client).CreateTable(ctx, catalog.Name{Database: name.Namespace, Table: name.Name}, *t.Mapping)
 }
 
 func (r Row) mutation() hbasesource.Mutation {

@@ -5,14 +5,18 @@ import (
 	"iter"
 	"strconv"
 	"time"
+
+	"github.com/hsqld/hsqld/catalog/mapping"
 )
 
-// Table is an HBase table in the default namespace, with its contents.
+// Table is an HBase table with its contents.
 type Table struct {
-	Name     string
-	Families []string
-	Splits   [][]byte
-	Rows     iter.Seq[Row] // in key order; may be read many times, and its rows may be kept
+	Namespace string // "" is the default one
+	Name      string
+	Mapping   *mapping.Definition // nil leaves the table to be discovered
+	Families  []string
+	Splits    [][]byte
+	Rows      iter.Seq[Row] // in key order; may be read many times, and its rows may be kept
 }
 
 // Row is an HBase row.
@@ -28,7 +32,7 @@ type Cell struct {
 }
 
 // Tables returns the tables that a newcomer gets to query.
-func Tables() []Table { return []Table{accessLogs()} }
+func Tables() []Table { return []Table{accessLogs(), dailyCounts(), greetings(), sources()} }
 
 // AsRows yields the log's hits as the rows that encode makes of them.
 func (t Traffic) AsRows(encode func(Hit) Row) iter.Seq[Row] {

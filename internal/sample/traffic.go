@@ -1,4 +1,5 @@
-// Package sample invents a web site's access log for the demo, the local HBase and the benchmark.
+// Package sample invents the tables of the demo and the local HBase: a web site's access log, which
+// the benchmark uses too, and the inputs of the recipes.
 //
 // It uses only integer arithmetic on a fixed seed, so every run on every machine sees the same rows.
 package sample
