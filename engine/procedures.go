@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,7 +10,9 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/catalog/account"
 	"github.com/hsqld/hsqld/catalog/mapping"
+	"github.com/hsqld/hsqld/hbasesource/span"
 )
 
 // procedure returns one of hsqld's own procedures. They need SELECT on their table, and no EXECUTE.
@@ -31,6 +34,10 @@ func (e *Engine) procedure(name string) (statement, bool) {
 		return onTable(sql.Schema{{Name: "column", Type: types.LongText}, {Name: "type", Type: types.LongText}}, e.refresh), true
 	case "hsqld_infer":
 		return onTable(sql.Schema{{Name: "statement", Type: types.LongText}}, e.infer), true
+	case "hsqld_regions":
+		return onTable(sql.Schema{
+			{Name: "start_key", Type: types.LongText}, {Name: "end_key", Type: types.LongText}, {Name: "server", Type: types.LongText},
+		}, e.regions), true
 	}
 	return statement{}, false
 }
@@ -47,11 +54,20 @@ func (e *Engine) refresh(ctx *sql.Context, table *mapping.Table) (rows []sql.Row
 
 func (e *Engine) infer(ctx *sql.Context, table *mapping.Table) ([]sql.Row, error) {
 	// The sample shows every cell, also those that a mapping leaves out.
-	if err := e.require(ctx, table.Source.Namespace, table.Source.Name, sql.PrivilegeType_Select); err != nil {
+	if err := e.requireCells(ctx, table.Source); err != nil {
 		return nil, err
 	}
 	suggestion, err := e.catalog.Suggest(ctx, table)
 	return []sql.Row{{suggestion}}, err
+}
+
+// regions spells keys as the HBase shell does. The first start and the last end are empty.
+func (e *Engine) regions(ctx *sql.Context, table *mapping.Table) (rows []sql.Row, err error) {
+	regions, err := e.client.Regions(ctx, table.Source)
+	for _, region := range regions {
+		rows = append(rows, sql.Row{span.Escape([]byte(region.Keys.Start)), span.Escape([]byte(region.Keys.Stop)), region.Server})
+	}
+	return rows, err
 }
 
 // spellings returns what an argument such as 't', 'db.t' or 'namespace:t' may mean, likeliest first.
@@ -80,7 +96,7 @@ func findNamed[T any](ctx *sql.Context, e *Engine, argument any, find func(catal
 	}
 	missing := error(sql.ErrTableNotFound.New(fmt.Sprint(argument)))
 	for _, name := range names {
-		if denied := e.require(ctx, name.Database, name.Table, sql.PrivilegeType_Select); denied != nil {
+		if denied := e.require(ctx, name.Database, name.Table, account.Select); denied != nil {
 			missing = denied
 			continue
 		}
@@ -95,5 +111,14 @@ func findNamed[T any](ctx *sql.Context, e *Engine, argument any, find func(catal
 }
 
 func (e *Engine) tableNamed(ctx *sql.Context, argument any) (*mapping.Table, error) {
-	return findNamed(ctx, e, argument, func(name catalog.Name) (*mapping.Table, error) { return e.catalog.Table(ctx, name) })
+	return findNamed(ctx, e, argument, func(name catalog.Name) (*mapping.Table, error) { return e.readableTable(ctx, name) })
+}
+
+// readableTable returns the table that a name leads to, if the user may read it.
+func (e *Engine) readableTable(ctx *sql.Context, name catalog.Name) (*mapping.Table, error) {
+	table, err := e.catalog.Table(ctx, name)
+	if table != nil {
+		name.Table = table.Name
+	}
+	return table, cmp.Or(e.require(ctx, name.Database, name.Table, account.Select), err)
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -14,9 +15,31 @@ const maxStatementBytes = 64 << 20
 
 var errTooLong = errors.New("a statement is longer than 64 MiB: split it, or look for an unclosed quote")
 
-type statement struct {
-	text string
-	verb string // the first word, in capitals
+// countedVerbs open the statements that report affected rows.
+var countedVerbs = []string{"INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "CREATE"}
+
+// Statement is one statement of a script, without its semicolon and the comments before it.
+type Statement struct {
+	Text string
+	Verb string // the first word, in capitals
+}
+
+// ReportsCount tells Exec from Query. The driver gives either the count of affected rows or rows,
+// so the choice comes before the statement is sent.
+func (s Statement) ReportsCount() bool { return slices.Contains(countedVerbs, s.Verb) }
+
+// Split returns the statements of a script that is held in memory.
+func Split(script string) (statements []Statement, err error) {
+	input := bufio.NewReader(strings.NewReader(script))
+	for {
+		next, err := readStatement(input)
+		if errors.Is(err, io.EOF) {
+			return statements, nil
+		} else if err != nil {
+			return nil, err
+		}
+		statements = append(statements, next)
+	}
 }
 
 // splitter finds the semicolon that is outside quotes and comments.
@@ -28,7 +51,7 @@ type splitter struct {
 }
 
 // readStatement returns the next statement that is not empty, then io.EOF.
-func readStatement(input *bufio.Reader) (statement, error) {
+func readStatement(input *bufio.Reader) (Statement, error) {
 	s := splitter{input: input, start: -1}
 	for s.take() {
 		if s.text[len(s.text)-1] != ';' {
@@ -38,11 +61,11 @@ func readStatement(input *bufio.Reader) (statement, error) {
 		}
 	}
 	if s.err != nil && (s.start < 0 || !errors.Is(s.err, io.EOF)) {
-		return statement{}, s.err
+		return Statement{}, s.err
 	}
 	text := string(s.text[s.start:])
 	verb := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))]
-	return statement{text: text, verb: strings.ToUpper(verb)}, nil
+	return Statement{Text: text, Verb: strings.ToUpper(verb)}, nil
 }
 
 func (s *splitter) take() bool {

@@ -10,7 +10,7 @@ import (
 )
 
 func TestReadStatement(t *testing.T) {
-	for script, want := range map[string][]statement{
+	for script, want := range map[string][]Statement{
 		" ;; -- nothing\n/* here */":      nil,
 		"select 1; Insert 2":              {{"select 1", "SELECT"}, {"Insert 2", "INSERT"}},
 		`a ';\';', ";", 'x'';';b`:         {{`a ';\';', ";", 'x'';'`, "A"}, {"b", "B"}},
@@ -20,7 +20,7 @@ func TestReadStatement(t *testing.T) {
 		"a; /* open; b":                   {{"a", "A"}, {"/* open; b", ""}},
 	} {
 		input := bufio.NewReader(strings.NewReader(script))
-		var got []statement
+		var got []Statement
 		next, err := readStatement(input)
 		for ; err == nil; next, err = readStatement(input) {
 			got = append(got, next)

@@ -13,10 +13,6 @@ import (
 	"slices"
 )
 
-// countedVerbs open the statements that report affected rows. The driver gives either that
-// count or rows, so the choice comes before the statement is sent.
-var countedVerbs = []string{"INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "CREATE"}
-
 type shell struct {
 	conn          *sql.Conn
 	out, messages io.Writer
@@ -34,15 +30,15 @@ func Run(ctx context.Context, conn *sql.Conn, script io.Reader, out, messages io
 		} else if err != nil {
 			return err
 		}
-		if slices.Contains(countedVerbs, next.verb) {
-			err = s.exec(ctx, next.text)
+		if next.ReportsCount() {
+			err = s.exec(ctx, next.Text)
 		} else {
-			err = s.query(ctx, next.text)
+			err = s.query(ctx, next.Text)
 		}
 		if err != nil {
 			return err
 		}
-		if err := s.printWarnings(ctx, next.verb); err != nil {
+		if err := s.printWarnings(ctx, next.Verb); err != nil {
 			return err
 		}
 	}
