@@ -1,0 +1,18 @@
+# From the root of a checkout: docker build -f deploy/Dockerfile -t hsqld .
+FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+ARG TARGETARCH
+ARG VERSION=dev
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+RUN go run ./deploy/dist -version "$VERSION" -o /dist "linux/$TARGETARCH" \
+ && mkdir /out && tar -xzf /dist/*.tar.gz -C /out --strip-components=1
+
+FROM gcr.io/distroless/static-debian12:nonroot
+COPY --from=build /out/hsqld /usr/local/bin/
+COPY --from=build /out/THIRD-PARTY-LICENSES.txt /usr/share/doc/hsqld/
+ENV HSQLD_LISTEN=0.0.0.0:3306 HSQLD_HTTP=0.0.0.0:8080
+EXPOSE 3306 8080
+ENTRYPOINT ["/usr/local/bin/hsqld"]
+CMD ["serve"]
