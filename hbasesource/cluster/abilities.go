@@ -22,13 +22,10 @@ func (s *Store) requireConditions(ctx context.Context, server string, writes []h
 		return nil
 	}
 	err := s.CheckServer(ctx, hbasesource.Region{Name: writes[first].Region, Server: server})
-	switch {
-	case err == nil:
+	if err == nil {
 		s.conditional.Store(server, true)
-	case errors.Is(err, hbasesource.ErrOutcomeUnknown): // no write has been sent
-		return reworded{err.Error(), hbasesource.ErrTransient}
 	}
-	return err
+	return beforeWriting(err)
 }
 
 // CheckServer sends a region's server a condition with nothing to write, which needs no right.

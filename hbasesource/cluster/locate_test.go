@@ -2,12 +2,15 @@ package cluster
 
 import (
 	"context"
+	"crypto/rand"
+	"errors"
 	"net"
 	"slices"
 	"testing"
 
 	"github.com/tsuna/gohbase/pb"
 
+	"github.com/hsqld/hsqld/hbasesource"
 	"github.com/hsqld/hsqld/tests/localhbase"
 )
 
@@ -33,6 +36,21 @@ func TestOneLiveRegistryIsEnough(t *testing.T) {
 	}
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestNamespacesOutliveTheMaster(t *testing.T) {
+	store := New(Config{ZooKeeper: []string{localhbase.ZooKeeper(t)}})
+	client := hbasesource.NewClient(store, hbasesource.Options{})
+	defer client.Close()
+	vacant := "vacant_" + rand.Text()
+	if err := client.CreateNamespace(t.Context(), vacant); err != nil {
+		t.Fatal(err)
+	}
+	store.located.Store(masterZnode, silentServer(t).Addr().String())
+	names, err := client.Namespaces(t.Context())
+	if err = errors.Join(err, client.DropNamespace(t.Context(), vacant)); err != nil || !slices.Contains(names, vacant) || !slices.Contains(names, "default") {
+		t.Errorf("got %q, %v", names, err)
 	}
 }
 

@@ -54,6 +54,9 @@ func (s *Store) Submit(ctx context.Context, change hbasesource.Change) (uint64, 
 	method, request := changeRequest(change)
 	var result pb.CreateTableResponse // every such response has the procedure in its first field
 	err := s.callMaster(ctx, method, request, &result)
+	if err == nil {
+		s.noteChange(change)
+	}
 	return result.GetProcId(), err
 }
 

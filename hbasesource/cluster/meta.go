@@ -30,13 +30,16 @@ func (s *Store) Tables(ctx context.Context) ([]hbasesource.TableName, error) {
 	block, err := s.scanMeta(ctx, &pb.Scan{Column: stateColumn})
 	var tables []hbasesource.TableName
 	for row := range block.Rows() {
-		namespace, name, qualified := strings.Cut(string(row.Key()), ":")
-		if !qualified {
-			namespace, name = hbasesource.DefaultNamespace, namespace
-		}
-		tables = append(tables, hbasesource.TableName{Namespace: namespace, Name: name})
+		tables = append(tables, parseTableName(string(row.Key())))
 	}
 	return tables, err
+}
+
+func parseTableName(text string) hbasesource.TableName {
+	if namespace, name, qualified := strings.Cut(text, ":"); qualified {
+		return hbasesource.TableName{Namespace: namespace, Name: name}
+	}
+	return hbasesource.TableName{Namespace: hbasesource.DefaultNamespace, Name: text}
 }
 
 // Check implements hbasesource.Store.

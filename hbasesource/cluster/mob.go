@@ -16,7 +16,9 @@ import (
 // place, and only the rows that pass get their values back. A reference is the value's length and
 // the file's name, which starts with a hash, a date and a UUID.
 const (
-	mobReference = `(?s)\A.{4}[0-9a-f]{72}`
+	mobLengthSize  = 4
+	mobFilePattern = `[0-9a-f]{72}`
+	mobReference   = `(?s)\A.{4}` + mobFilePattern
 
 	// A family cannot be altered, reopened, written and flushed within this time.
 	noMOBTrust = 500 * time.Millisecond

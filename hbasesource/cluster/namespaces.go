@@ -52,3 +52,21 @@ func (s *Store) MasterNamespaces(ctx context.Context) (names []string, err error
 	s.namespaces.Store(new(slices.Clone(names)))
 	return names, nil
 }
+
+// noteChange keeps the last list true to this store's own changes, in case the master is slow to list them.
+func (s *Store) noteChange(change hbasesource.Change) {
+	if change.Kind != hbasesource.CreateNamespace && change.Kind != hbasesource.DeleteNamespace {
+		return
+	}
+	for stored := false; !stored; {
+		var names []string
+		last := s.namespaces.Load()
+		if last != nil {
+			names = slices.DeleteFunc(slices.Clone(*last), func(name string) bool { return name == change.Table.Namespace })
+		}
+		if change.Kind == hbasesource.CreateNamespace {
+			names = append(names, change.Table.Namespace)
+		}
+		stored = s.namespaces.CompareAndSwap(last, &names)
+	}
+}

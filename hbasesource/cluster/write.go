@@ -36,6 +36,14 @@ func (s *Store) Mutate(ctx context.Context, server string, writes []hbasesource.
 	if err := s.requireConditions(ctx, server, writes); err != nil {
 		return nil, err
 	}
+	outcomes, err := s.mutate(ctx, server, writes)
+	if err == nil {
+		s.retryOnReferences(ctx, server, writes, outcomes)
+	}
+	return outcomes, err
+}
+
+func (s *Store) mutate(ctx context.Context, server string, writes []hbasesource.Write) ([]hbasesource.Outcome, error) {
 	groups := groupWrites(writes)
 	var request pb.MultiRequest
 	var cells []byte
