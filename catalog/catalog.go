@@ -37,6 +37,7 @@ type Catalog struct {
 	entries    *entries
 	namespaces *recent[[]string]
 	listing    *recent[map[hbasesource.TableName]bool]
+	accounts   *recent[*accountsEntry]
 	discovered *discovered
 	fixed      map[Name]*mapping.Table
 
@@ -45,7 +46,7 @@ type Catalog struct {
 
 // New returns the catalog of a cluster. It makes no call until it is asked something.
 func New(client *hbasesource.Client) *Catalog {
-	return &Catalog{
+	c := &Catalog{
 		client:     client,
 		entries:    newEntries(client),
 		namespaces: newRecent(client.Namespaces),
@@ -60,6 +61,8 @@ func New(client *hbasesource.Client) *Catalog {
 			return listed, err
 		}),
 	}
+	c.accounts = newRecent(c.loadAccounts)
+	return c
 }
 
 // isHidden reports whether a namespace is HBase's or the gateway's own.
@@ -166,6 +169,15 @@ func (c *Catalog) Defined(ctx context.Context, name Name) (*mapping.Table, error
 		return entry.table(name)
 	}
 	return nil, err
+}
+
+// Taken reports whether a user has defined a table or view under exactly this name, and whether HBase has a table of that name.
+func (c *Catalog) Taken(ctx context.Context, name Name) (defined, inHBase bool, err error) {
+	stored, err := c.entries.all(ctx)
+	if err == nil {
+		inHBase, err = c.client.Exists(ctx, name.inHBase())
+	}
+	return stored[name] != nil || c.fixed[name] != nil, inHBase, err
 }
 
 // Source returns the HBase table under exactly this name, without sampling it.

@@ -65,6 +65,11 @@ func (c *Catalog) checkAllOwned(ctx context.Context, database string, stored map
 			return nil, c.checkNotFixed(name)
 		}
 	}
+	for name, e := range stored {
+		if name.Database == database && e.unreadable != nil {
+			return nil, e.unreadable
+		}
+	}
 	tables, err := c.client.Tables(ctx)
 	if err != nil {
 		return nil, err

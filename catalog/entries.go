@@ -142,17 +142,24 @@ func (s *entries) update(ctx context.Context, name Name, change func(old *entry)
 }
 
 func (s *entries) swap(ctx context.Context, name Name, old, changed *entry) (applied bool, err error) {
-	mutation := hbasesource.Mutation{Key: rowKey(name), DeleteRow: changed == nil, If: &hbasesource.Condition{Column: entryCell}}
+	var before, after []byte
 	if old != nil {
-		mutation.If.Value = old.stored
+		before = old.stored
 	}
 	if changed != nil {
 		changed.Format = formatVersion
-		value, err := json.Marshal(changed)
-		if err != nil {
+		if after, err = json.Marshal(changed); err != nil {
 			return false, err
 		}
-		mutation.Puts = []hbasesource.Put{{Column: entryCell, Value: value}}
+	}
+	return s.swapCell(ctx, rowKey(name), before, after)
+}
+
+// swapCell changes a row's cell if it still holds what it did before; nil stands for no cell.
+func (s *entries) swapCell(ctx context.Context, key, before, after []byte) (applied bool, err error) {
+	mutation := hbasesource.Mutation{Key: key, DeleteRow: after == nil, If: &hbasesource.Condition{Column: entryCell, Value: before}}
+	if after != nil {
+		mutation.Puts = []hbasesource.Put{{Column: entryCell, Value: after}}
 	}
 	results, err := s.client.Mutate(ctx, catalogTable, []hbasesource.Mutation{mutation})
 	if errors.Is(err, hbasesource.ErrNoTable) {

@@ -32,18 +32,23 @@ func newRecent[T any](load func(context.Context) (T, error)) *recent[T] {
 }
 
 func (r *recent[T]) get(ctx context.Context) (T, error) {
-	generation := r.generation.Load()
-	if last := r.last.Load(); last != nil && last.generation == generation && time.Since(last.began) < maxAge {
-		return last.value, nil
-	}
-	return shared(ctx, &r.flights, strconv.FormatInt(generation, 10), func(ctx context.Context) (T, error) {
-		began := time.Now()
-		value, err := r.load(ctx)
-		if err == nil {
-			r.last.Store(&loaded[T]{value, began, generation})
+	asked, generation := time.Now(), r.generation.Load()
+	last := r.last.Load()
+	for last == nil || last.generation != generation || asked.Sub(last.began) >= maxAge { // a slow load that was joined may be too old
+		var err error
+		last, err = shared(ctx, &r.flights, strconv.FormatInt(generation, 10), func(ctx context.Context) (fresh *loaded[T], err error) {
+			fresh = &loaded[T]{began: time.Now(), generation: generation}
+			if fresh.value, err = r.load(ctx); err == nil {
+				r.last.Store(fresh)
+			}
+			return fresh, err
+		})
+		if err != nil {
+			var zero T
+			return zero, err
 		}
-		return value, err
-	})
+	}
+	return last.value, nil
 }
 
 func (r *recent[T]) forget() { r.generation.Add(1) }

@@ -16,6 +16,8 @@ type View struct {
 	Query     string `json:"query"`
 	Statement string `json:"statement"` // the whole CREATE VIEW
 	SQLMode   string `json:"sqlMode,omitempty"`
+	// Definer is the ID of the account with whose rights the query runs. Without it they are the reader's.
+	Definer string `json:"definer,omitempty"`
 }
 
 // View returns a view and its own spelling of the name, or nil. As with tables, a name that

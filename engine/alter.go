@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/catalog/account"
 	"github.com/hsqld/hsqld/catalog/codec"
 	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/engine/pushdown"
@@ -216,6 +218,9 @@ func (e *Engine) renameTables(ctx *sql.Context, n *plan.RenameTable) error {
 		return sql.ErrRenameTableNotSupported.New(n.Db.Name())
 	}
 	for i, old := range n.OldNames {
+		if err := cmp.Or(e.require(ctx, db.name, old, account.Alter, account.Drop), e.mayName(ctx, db.qualify(n.NewNames[i]), account.Create)); err != nil {
+			return err
+		}
 		err := e.catalog.RenameTable(ctx, db.qualify(old), db.qualify(n.NewNames[i]), func(definition mapping.Definition) error {
 			return e.mayMap(ctx, db.qualify(old), definition)
 		})

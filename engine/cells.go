@@ -71,8 +71,7 @@ func (f *cellsFunction) RowIter(ctx *sql.Context, row sql.Row) (sql.RowIter, err
 	if err != nil {
 		return nil, err
 	}
-	// A right on a mapping covers only the cells that it maps.
-	if err := f.engine.require(ctx, source.Namespace, source.Name, sql.PrivilegeType_Select); err != nil {
+	if err := f.engine.requireCells(ctx, source); err != nil {
 		return nil, err
 	}
 	var bounds [2][]byte

@@ -10,6 +10,7 @@ import (
 	"github.com/dolthub/vitess/go/mysql"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/catalog/account"
 	"github.com/hsqld/hsqld/catalog/mapping"
 )
 
@@ -27,6 +28,9 @@ func (e *Engine) createTable(ctx *sql.Context, n *plan.CreateTable) error {
 }
 
 func (e *Engine) create(ctx *sql.Context, name catalog.Name, definition mapping.Definition, ifNotExists bool) (created bool, err error) {
+	if err := e.mayName(ctx, name, account.Create); err != nil {
+		return false, err
+	}
 	if err := e.mayMap(ctx, name, definition); err != nil {
 		return false, err
 	}
@@ -49,9 +53,7 @@ func (e *Engine) mayMap(ctx *sql.Context, name catalog.Name, definition mapping.
 	if err != nil {
 		return err
 	}
-	return e.require(ctx, mapped.Source.Namespace, mapped.Source.Name,
-		sql.PrivilegeType_Select, sql.PrivilegeType_Insert, sql.PrivilegeType_Update, sql.PrivilegeType_Delete,
-		sql.PrivilegeType_Create, sql.PrivilegeType_Alter, sql.PrivilegeType_Drop)
+	return e.require(ctx, mapped.Source.Namespace, mapped.Source.Name, everyRight...)
 }
 
 func definitionOf(ctx *sql.Context, n *plan.CreateTable) (mapping.Definition, error) {
@@ -104,7 +106,7 @@ func skipIndex(ctx *sql.Context, index *sql.IndexDef) error {
 func columnDefinitionOf(ctx *sql.Context, column *sql.Column, inKey bool) (mapping.ColumnDefinition, error) {
 	defined := mapping.ColumnDefinition{
 		Name: column.Name, NotNull: !column.Nullable, Comment: column.Comment,
-		Default: column.Default.String(), OnUpdate: column.OnUpdate.String(),
+		Default: spellDefault(ctx, column.Default, column.Type), OnUpdate: spellDefault(ctx, column.OnUpdate, column.Type),
 	}
 	switch {
 	case column.AutoIncrement:

@@ -10,9 +10,11 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/go-mysql-server/sql/types"
+	"github.com/dolthub/vitess/go/sqltypes"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/catalog/account"
 	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/engine/scan"
 	"github.com/hsqld/hsqld/engine/write"
@@ -28,10 +30,7 @@ func (e *Engine) createTableLike(ctx *sql.Context, n *ast.DDL) error {
 	if nameErr != nil || modelErr != nil {
 		return cmp.Or(nameErr, modelErr)
 	}
-	if err := e.require(ctx, modelName.Database, modelName.Table, sql.PrivilegeType_Select); err != nil {
-		return err
-	}
-	model, err := e.catalog.Table(ctx, modelName)
+	model, err := e.readableTable(ctx, modelName)
 	if errors.Is(err, catalog.ErrNoTable) {
 		return sql.ErrTableNotFound.New(modelName.Table)
 	} else if err != nil {
@@ -64,7 +63,7 @@ func (e *Engine) createTableAs(ctx *sql.Context, n *plan.CreateTable, planner wr
 		return result, sql.ErrCreateTableNotSupported.New(n.Db.Name())
 	}
 	name := db.qualify(n.Name())
-	if err := e.require(ctx, name.Database, name.Table, sql.PrivilegeType_Insert); err != nil {
+	if err := e.require(ctx, name.Database, name.Table, account.Insert); err != nil {
 		return result, err
 	}
 	query, err := planner.Analyze(ctx, n.Select())
@@ -146,7 +145,7 @@ func storableType(t sql.Type) sql.Type {
 	if variable, ok := t.(sql.SystemVariableType); ok {
 		return variable.UnderlyingType()
 	}
-	if types.Null.Equals(t) {
+	if t.Type() == sqltypes.Null {
 		return types.LongBlob
 	}
 	return t

@@ -2,10 +2,10 @@ package engine
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/mysql_db"
 
 	"github.com/hsqld/hsqld/catalog"
 	"github.com/hsqld/hsqld/engine/scan"
@@ -23,16 +23,8 @@ var (
 	_ sql.TriggerDatabase   = (*database)(nil)
 )
 
-// unwrap returns a database without the wrapper that checks rights.
-func unwrap(db sql.Database) sql.Database {
-	if privileged, ok := db.(mysql_db.PrivilegedDatabase); ok {
-		return privileged.Unwrap()
-	}
-	return db
-}
-
 func ours(db sql.Database) (*database, bool) {
-	found, ok := unwrap(db).(*database)
+	found, ok := db.(*database)
 	return found, ok
 }
 
@@ -43,7 +35,8 @@ func (d *database) qualify(table string) catalog.Name {
 }
 
 func (d *database) GetTableNames(ctx *sql.Context) ([]string, error) {
-	return d.engine.catalog.TableNames(ctx, d.name)
+	names, err := d.engine.catalog.TableNames(ctx, d.name)
+	return slices.DeleteFunc(names, func(name string) bool { return !d.engine.sees(ctx, d.name, name) }), err
 }
 
 func (d *database) GetTableInsensitive(ctx *sql.Context, name string) (sql.Table, bool, error) {
@@ -64,7 +57,13 @@ func (d *database) GetTableInsensitiveAsOf(ctx *sql.Context, name string, asOf a
 
 func (d *database) table(ctx *sql.Context, name string, asOf time.Time) (sql.Table, bool, error) {
 	mapped, err := d.engine.catalog.Table(ctx, d.qualify(name))
-	if errors.Is(err, catalog.ErrNoTable) {
+	found := name
+	if err == nil {
+		found = mapped.Name
+	}
+	if denial := d.engine.mayOpen(ctx, d.qualify(name), found); denial != nil {
+		return nil, false, denial
+	} else if errors.Is(err, catalog.ErrNoTable) {
 		namedBy(ctx).missing = d.qualify(name)
 		return nil, false, nil
 	} else if err != nil {
@@ -74,7 +73,7 @@ func (d *database) table(ctx *sql.Context, name string, asOf time.Time) (sql.Tab
 	return newTable(scan.Source{Client: d.engine.client, Table: mapped, AsOf: asOf, Cache: d.engine.cache}), true, nil
 }
 
-// With accounts on, the engine asks every database for its triggers.
+// The engine asks every database for its triggers.
 
 func (d *database) GetTriggers(*sql.Context) ([]sql.TriggerDefinition, error) { return nil, nil }
 

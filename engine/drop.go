@@ -10,6 +10,7 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/catalog/account"
 )
 
 // dropTables takes names exactly as they are spelled, which the engine's own DROP TABLE does not.
@@ -19,6 +20,9 @@ func (e *Engine) dropTables(ctx *sql.Context, tables ast.TableNames, ifExists bo
 	var unknown []string
 	for _, table := range tables {
 		name := catalog.Name{Database: cmp.Or(table.DbQualifier.String(), ctx.GetCurrentDatabase()), Table: table.Name.String()}
+		if err := e.require(ctx, name.Database, name.Table, account.Drop); err != nil {
+			return err
+		}
 		switch err := e.catalog.CheckDroppable(ctx, name); {
 		case err == nil:
 			found = append(found, name)

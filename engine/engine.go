@@ -18,6 +18,7 @@ import (
 	"github.com/hsqld/hsqld/engine/dialect/syntax"
 	"github.com/hsqld/hsqld/engine/pushdown"
 	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // Options configure an Engine.
@@ -52,6 +53,7 @@ func New(client *hbasesource.Client, options Options) (*Engine, error) {
 		e.cache = cache.New(options.CacheBytes)
 	}
 	e.SQL = dialect.NewEngine(provider{e}, sql.EngineOverrides{Builder: sql.BuilderOverrides{Parser: syntax.Parser{Adapt: e.adapt}}})
+	e.SQL.Analyzer.Catalog.AuthHandler = announcer{Engine: e}
 	e.SQL.ReadOnly.Store(options.ReadOnly)
 	e.SQL.Analyzer.ExecBuilder.PriorityBuilder = executor{e}
 	e.SQL.Analyzer.Catalog.InfoSchema = informationSchema{e.SQL.Analyzer.Catalog.InfoSchema, e}
@@ -59,12 +61,15 @@ func New(client *hbasesource.Client, options Options) (*Engine, error) {
 }
 
 // NewSession returns the session of a client that has logged in.
-func (e *Engine) NewSession(_ context.Context, conn *mysql.Conn, address string) (sql.Session, error) {
+func (e *Engine) NewSession(ctx context.Context, conn *mysql.Conn, address string) (sql.Session, error) {
 	client := sql.Client{Capabilities: conn.Capabilities}
 	if account, ok := conn.UserData.(sql.MysqlConnectionUser); ok {
 		client.User, client.Address = account.User, account.Host
 	}
-	return &session{BaseSession: sql.NewBaseSessionWithClientServer(address, client, conn.ConnectionID)}, nil
+	id, _ := conn.ClientData.(string)
+	s := &session{accountID: id, BaseSession: sql.NewBaseSessionWithClientServer(address, client, conn.ConnectionID)}
+	s.variables.hold = usage.From(ctx).Hold()
+	return s, nil
 }
 
 // Close stops the engine's background work.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hsqld/hsqld/engine/budget"
 	"github.com/hsqld/hsqld/engine/dialect/value"
-	"github.com/hsqld/hsqld/engine/pushdown"
 )
 
 // executor is asked first about every node that is about to run. It refuses some, runs some
@@ -33,9 +32,14 @@ func (x executor) Build(ctx *sql.Context, n sql.Node, outer sql.Row) (sql.RowIte
 	}
 	switch n := n.(type) {
 	case *plan.ShowProcessList:
-		return x.processList(ctx), nil
+		return processList(ctx), nil
 	case *plan.DescribeQuery:
-		return pushdown.Explain(ctx, x.SQL.Analyzer.ExecBuilder, n)
+		return x.explain(ctx, n)
+	case *plan.ShowCreateTable:
+		if view, ok := n.Child.(*plan.SubqueryAlias); ok {
+			return x.showCreateView(ctx, view)
+		}
+		showDefaults(ctx, n)
 	case *plan.InsertInto:
 		return x.insert(ctx, n, outer)
 	case *plan.CreateDB:
@@ -47,8 +51,8 @@ func (x executor) Build(ctx *sql.Context, n sql.Node, outer sql.Row) (sql.RowIte
 	case *plan.RenameTable:
 		return done(x.renameTables(ctx, n))
 	case *plan.CreateView:
-		if db, ok := ours(n.Database()); ok && n.IsReplace {
-			return done(db.replaceView(ctx, n))
+		if db, ok := ours(n.Database()); ok {
+			return done(db.createView(ctx, n))
 		}
 	}
 	return nil, x.adjustListing(ctx, n)

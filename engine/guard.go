@@ -9,9 +9,9 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/vitess/go/mysql"
-)
 
-const errTableAccessDenied = 1142
+	"github.com/hsqld/hsqld/catalog/account"
+)
 
 var errServerFiles = mysql.NewSQLError(mysql.EROptionPreventsStatement, mysql.SSUnknownSQLState,
 	"hsqld never reads or writes the server's files for a client; send or save the data on the client's side")
@@ -38,12 +38,12 @@ func (e *Engine) guard(ctx *sql.Context, n sql.Node) error {
 		}
 	case *plan.Set:
 		for _, assignment := range n.Exprs {
-			if setsGlobal(assignment) && !e.may(ctx, sql.PrivilegeCheckSubject{}, sql.PrivilegeType_Super) {
+			if setsGlobal(assignment) && !e.has(ctx, account.Super) {
 				return mysql.NewSQLError(mysql.ERSpecifiedAccessDenied, "42000", "Access denied; you need the SUPER privilege to set a global variable")
 			}
 		}
 	}
-	return nil
+	return e.authorize(ctx, n)
 }
 
 func setsGlobal(assignment sql.Expression) bool {
@@ -53,20 +53,4 @@ func setsGlobal(assignment sql.Expression) bool {
 	}
 	variable, ok := set.LeftChild.(*expression.SystemVar)
 	return ok && !variable.Scope.IsSessionOnly()
-}
-
-func (e *Engine) may(ctx *sql.Context, subject sql.PrivilegeCheckSubject, rights ...sql.PrivilegeType) bool {
-	accounts := e.SQL.Analyzer.Catalog.MySQLDb
-	return !accounts.Enabled() || accounts.UserHasPrivileges(ctx, sql.NewPrivilegedOperation(subject, rights...))
-}
-
-// require fails unless the user has the rights on a table.
-func (e *Engine) require(ctx *sql.Context, database, table string, rights ...sql.PrivilegeType) error {
-	for _, right := range rights {
-		if !e.may(ctx, sql.PrivilegeCheckSubject{Database: database, Table: table}, right) {
-			return mysql.NewSQLError(errTableAccessDenied, "42000", "%s command denied to user '%s' for table '%s.%s'",
-				right, ctx.Client().User, database, table)
-		}
-	}
-	return nil
 }

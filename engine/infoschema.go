@@ -39,7 +39,7 @@ func (s informationSchema) GetTableInsensitive(ctx *sql.Context, name string) (s
 	case *information_schema.ColumnsTable:
 		wrapped.read = wrapped.readColumns
 	case *information_schema.InformationSchemaTable:
-		wrapped.read = stock.Reader
+		wrapped.read = s.engine.readerOf(stock)
 	}
 	if wrapped.read == nil {
 		return stock, found, err
@@ -47,11 +47,30 @@ func (s informationSchema) GetTableInsensitive(ctx *sql.Context, name string) (s
 	return wrapped, true, nil
 }
 
+type schemaReader = func(*sql.Context, sql.Catalog) (sql.RowIter, error)
+
+// readerOf replaces the readers that rest on the engine's own idea of rights.
+func (e *Engine) readerOf(stock *information_schema.InformationSchemaTable) schemaReader {
+	switch stock.Name() {
+	case information_schema.UserPrivilegesTableName:
+		return e.readPrivileges(0)
+	case information_schema.SchemaPrivilegesTableName:
+		return e.readPrivileges(1)
+	case information_schema.TablePrivilegesTableName:
+		return e.readPrivileges(2)
+	case information_schema.ViewsTableName:
+		return e.readViews
+	case information_schema.UserAttributesTableName, information_schema.ColumnStatisticsTableName:
+		return func(*sql.Context, sql.Catalog) (sql.RowIter, error) { return sql.RowsToRowIter(), nil }
+	}
+	return stock.Reader
+}
+
 // schemaTable is one statement's handle on a table of information_schema.
 type schemaTable struct {
 	sql.Table
 	engine *Engine
-	read   func(*sql.Context, sql.Catalog) (sql.RowIter, error)
+	read   schemaReader
 	keep   tableFilter
 }
 
@@ -62,6 +81,7 @@ func (t *schemaTable) PartitionRows(ctx *sql.Context, _ sql.Partition) (sql.RowI
 			return nil, err
 		}
 	}
+	t.engine.hideOthersProcesses(ctx)
 	return t.read(withTableFilter(ctx, t.keep), t.engine.SQL.Analyzer.Catalog)
 }
 
@@ -98,7 +118,7 @@ func (t *schemaTable) sampleAll(ctx *sql.Context, catalog sql.Catalog) (rounds m
 	defer func() { _ = group.Wait() }()
 	rounds, seen := map[[2]string]int{}, map[string]int{}
 	for _, db := range catalog.AllDatabases(ctx) {
-		listed, ok := unwrap(db).(listedDatabase)
+		listed, ok := db.(listedDatabase)
 		if !ok {
 			continue
 		}

@@ -52,6 +52,10 @@ func (e *Engine) Repair(ctx *sql.Context, failure error) error {
 	if err := group.Wait(); err != nil || found.Load() {
 		return err
 	}
+	hidden := func(t *mapping.Table) bool { return !e.sees(ctx, t.Database, t.Name) } // those behind a view
+	if tables = slices.DeleteFunc(tables, hidden); len(tables) == 0 {
+		return failure
+	}
 	closest, table := closestColumn(tables, name)
 	return mysql.NewSQLError(mysql.ERBadFieldError, mysql.SSBadFieldError,
 		"Unknown column '%s'; the closest is `%s`. The columns of %s come from a sample: if this one is rare or new, "+

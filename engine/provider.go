@@ -1,12 +1,15 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/engine/words"
 	"github.com/hsqld/hsqld/hbasesource"
 )
 
@@ -21,7 +24,9 @@ var (
 
 func (p provider) Database(ctx *sql.Context, name string) (sql.Database, error) {
 	found, err := p.catalog.FindDatabase(ctx, name)
-	if errors.Is(err, catalog.ErrNoDatabase) {
+	if denial := p.mayOpenDatabase(ctx, name, cmp.Or(found, name)); denial != nil {
+		return nil, denial
+	} else if errors.Is(err, catalog.ErrNoDatabase) {
 		return nil, sql.ErrDatabaseNotFound.New(name)
 	} else if err != nil {
 		return nil, err
@@ -40,6 +45,7 @@ func (p provider) AllDatabases(ctx *sql.Context) []sql.Database {
 	if err != nil {
 		names = []string{hbasesource.DefaultNamespace}
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !p.sees(ctx, name, "") })
 	all := make([]sql.Database, len(names))
 	for i, name := range names {
 		all[i] = listedDatabase{&database{p.Engine, name}}
@@ -57,6 +63,9 @@ func (p provider) Function(_ *sql.Context, _, name string) (sql.Function, bool) 
 func (p provider) TableFunction(_ *sql.Context, name string) (sql.TableFunction, bool) {
 	if strings.EqualFold(name, cellsFunctionName) {
 		return &cellsFunction{engine: p.Engine}, true
+	}
+	if strings.EqualFold(name, words.FunctionName) {
+		return &words.Tokenize{}, true
 	}
 	return nil, false
 }

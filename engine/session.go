@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -13,19 +14,26 @@ import (
 // maxWarnings is MySQL's default max_error_count.
 const maxWarnings = 1024
 
+// maxWarningBytes cuts a warning that quotes a large value.
+const maxWarningBytes = 2048
+
 // session is one client's state.
 type session struct {
 	*sql.BaseSession
+	accountID string
 
 	warning sync.Mutex // region tasks warn too
 	named
+	variables userVariables
 }
 
 // named is what the current command has asked the catalog for, to explain or mend its failure.
 type named struct {
-	sampled []*mapping.Table // the discovered tables
-	views   []string         // their statements
-	missing catalog.Name     // the last table that was not found
+	authority
+	sampled   []*mapping.Table // the discovered tables
+	views     []string         // their statements
+	viewDepth int              // how many of them are being bound
+	missing   catalog.Name     // the last table that was not found
 }
 
 // namedBy returns the notes of a statement's session.
@@ -43,12 +51,15 @@ var (
 
 func (s *session) CommandBegin() error { return nil }
 func (s *session) CommandEnd()         { s.named = named{} }
-func (s *session) SessionEnd()         {}
+func (s *session) SessionEnd()         { s.variables.hold.Release() }
 
 func (s *session) Warn(warning *sql.Warning) {
 	s.warning.Lock()
 	defer s.warning.Unlock()
 	if s.WarningCount() < maxWarnings {
+		if len(warning.Message) > maxWarningBytes {
+			warning.Message = strings.ToValidUTF8(warning.Message[:maxWarningBytes], "") + "..."
+		}
 		s.BaseSession.Warn(warning)
 	}
 }

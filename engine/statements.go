@@ -14,6 +14,9 @@ var unchecked = ast.AuthInformation{AuthType: ast.AuthType_IGNORE}
 
 // adapt replaces the parts of a parsed statement that hsqld runs in its own way.
 func (e *Engine) adapt(node any) any {
+	if own := e.accountStatement(node); own != nil {
+		return ast.InjectedStatement{Auth: unchecked, Statement: *own}
+	}
 	switch n := node.(type) {
 	case *ast.DDL:
 		if n.Action == ast.CreateStr && n.OptLike != nil {
@@ -42,10 +45,11 @@ func (e *Engine) adapt(node any) any {
 
 // statement is a plan that is one Go function of its arguments.
 type statement struct {
-	name   string
-	schema sql.Schema
-	writes bool
-	run    func(ctx *sql.Context, arguments sql.Row) ([]sql.Row, error)
+	name    string
+	schema  sql.Schema
+	writes  bool
+	run     func(ctx *sql.Context, arguments sql.Row) ([]sql.Row, error)
+	explain func(*sql.Context) (sql.Node, error) // if not nil, the plan that EXPLAIN shows
 
 	arguments []sql.Expression
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/dolthub/vitess/go/mysql"
 
 	"github.com/hsqld/hsqld/catalog"
+	"github.com/hsqld/hsqld/catalog/account"
 	"github.com/hsqld/hsqld/engine/pushdown"
 	"github.com/hsqld/hsqld/engine/write"
 )
@@ -22,6 +23,7 @@ const errTableReadOnly = 1036
 
 // installWrites makes takeOver the first rule of every statement: simple ones start at the second list.
 var installWrites = sync.OnceFunc(func() {
+	_ = sql.SystemVariables.AssignValues(map[string]any{"local_infile": int8(1)}) // the variable exists
 	rule := analyzer.Rule{Id: -1, Apply: takeOver}
 	analyzer.OnceBeforeDefault = slices.Insert(analyzer.OnceBeforeDefault, 0, rule)
 	analyzer.AlwaysBeforeDefault = slices.Insert(analyzer.AlwaysBeforeDefault, 0, rule)
@@ -61,13 +63,6 @@ func (e *Engine) editAnalyzer() *analyzer.Analyzer {
 
 func (e *Engine) planWrite(ctx *sql.Context, n sql.Node, planner write.Planner) (sql.Node, error) {
 	switch n := n.(type) {
-	case *plan.DescribeQuery:
-		edit, err := write.EditOf(ctx, n.Child)
-		if edit == nil || err != nil {
-			return nil, err
-		}
-		query, err := edit.Query(ctx, nil)
-		return n.WithQuery(query), err
 	case *plan.InsertInto:
 		if into, ok := destinationOf(n); ok && !n.LiteralValueSource {
 			into.noteSource(ctx, n.Source)
@@ -76,7 +71,7 @@ func (e *Engine) planWrite(ctx *sql.Context, n sql.Node, planner write.Planner) 
 		if target, ok := tableOf(n.Child); ok {
 			return writing("TRUNCATE", func(ctx *sql.Context) (types.OkResult, error) {
 				return types.OkResult{}, e.catalog.TruncateTable(ctx, target.catalogName())
-			}), nil
+			}), e.requireOn(ctx, n.Child, account.Drop)
 		}
 	case *plan.CreateTable:
 		if n.Select() != nil {
@@ -87,10 +82,33 @@ func (e *Engine) planWrite(ctx *sql.Context, n sql.Node, planner write.Planner) 
 	if edit == nil || err != nil {
 		return nil, err
 	}
+	if err := e.mayEdit(ctx, n, edit.Table); err != nil {
+		return nil, err
+	}
 	found, _ := tableOf(edit.Table)
-	return writing("UPDATE or DELETE", func(ctx *sql.Context) (types.OkResult, error) {
+	change := writing("UPDATE or DELETE", func(ctx *sql.Context) (types.OkResult, error) {
 		return e.writeTo(ctx, found, func(target *write.Target) (types.OkResult, error) { return target.Change(ctx, edit, planner) })
-	}), nil
+	})
+	change.explain = func(ctx *sql.Context) (sql.Node, error) {
+		query, err := edit.Query(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		return planner.Analyze(ctx, query)
+	}
+	return change, nil
+}
+
+// explain shows, for an UPDATE or a DELETE, the query that finds its rows.
+func (e *Engine) explain(ctx *sql.Context, n *plan.DescribeQuery) (sql.RowIter, error) {
+	if change, ok := n.Child.(*statement); ok && change.explain != nil {
+		query, err := change.explain(ctx)
+		if err != nil {
+			return nil, err
+		}
+		n = n.WithQuery(query).(*plan.DescribeQuery)
+	}
+	return pushdown.Explain(ctx, e.SQL.Analyzer.ExecBuilder, n)
 }
 
 // writing returns a plan that changes something and answers with a count.
@@ -159,6 +177,9 @@ func (e *Engine) insert(ctx *sql.Context, n *plan.InsertInto, outer sql.Row) (sq
 
 func (e *Engine) insertFrom(ctx *sql.Context, into *table, insertion write.Insertion, source sql.Node, outer sql.Row) (types.OkResult, error) {
 	return e.writeTo(ctx, into, func(target *write.Target) (result types.OkResult, err error) {
+		if file, ok := source.(*plan.LoadData); ok {
+			return e.load(ctx, target, insertion, file)
+		}
 		if values, ok := source.(*plan.Values); ok {
 			insertion.Source = &write.Values{Tuples: values.ExpressionTuples}
 			return target.Insert(ctx, insertion)

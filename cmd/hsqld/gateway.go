@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
 
+	"github.com/hsqld/hsqld/cmd/hsqld/internal/web"
 	"github.com/hsqld/hsqld/engine"
 	"github.com/hsqld/hsqld/engine/wire"
 	"github.com/hsqld/hsqld/hbasesource"
@@ -26,12 +27,16 @@ const httpTimeout = 10 * time.Second
 // gatewayFlags are the flags that serve and demo share.
 type gatewayFlags struct {
 	Listen         string `placeholder:"HOST:PORT" help:"Where MySQL clients connect; by default ${listen}."`
-	HTTP           string `name:"http" placeholder:"HOST:PORT" help:"Where /healthz is served; by default ${http}."`
-	TLSCert        string `name:"tls-cert" placeholder:"FILE" help:"The PEM certificate chain offered to MySQL clients; by default one is generated."`
+	HTTP           string `name:"http" placeholder:"HOST:PORT" help:"Where the page and /healthz are served; by default ${http}."`
+	TLSCert        string `name:"tls-cert" placeholder:"FILE" help:"The PEM certificate chain offered to MySQL clients and remote browsers; by default one is generated, for MySQL only."`
 	TLSKey         string `name:"tls-key" placeholder:"FILE" help:"The PEM private key of --tls-cert."`
 	AllowPlaintext bool   `help:"Let clients on other machines connect without TLS."`
 	CacheMemory    *size  `placeholder:"SIZE" help:"The most memory for the cache; by default 512MiB, or an eighth of a small machine. 0 turns it off."`
 	LogLevel       string `enum:"debug,info,warn,error" default:"info" help:"The least level that is logged: ${enum}."`
+
+	Limits limitFlags `embed:"" group:"Limits"`
+
+	Page pageFlags `embed:""`
 }
 
 // logger writes to standard error: text for a terminal, JSON lines otherwise.
@@ -68,6 +73,9 @@ type gateway struct {
 	options     engine.Options
 
 	mysql, http net.Listener
+	monitor     *monitor
+	page        *web.Page
+	pageURL     string
 }
 
 // run serves until ctx ends or a part fails. It calls ready once clients can connect.
@@ -84,32 +92,42 @@ func (g *gateway) run(ctx context.Context, ready func(context.Context) error) (e
 		return err
 	}
 	defer g.http.Close()
+	g.openPage(config.Certificate)
+	defer g.page.Close()
 
 	g.options.Log, g.options.CacheBytes = g.log, g.flags.CacheMemory.or(min(defaultCacheBytes, availableMemory()/8))
+	if config.Limits, err = g.flags.Limits.limits(g.options.CacheBytes); err != nil {
+		return err
+	}
+	g.monitor = newMonitor(g.source, g.log, g.flags.Limits.SlowQuery)
+	config.Observe = g.monitor.observe
 	tables, err := engine.New(g.source, g.options)
 	if err != nil {
 		return err
 	}
 	defer tables.Close()
-	config.NewSession, config.Repair = tables.NewSession, tables.Repair
+	config.FindAccount, config.NewSession, config.Repair = tables.FindAccount, tables.NewSession, tables.Repair
 	server, err := wire.New(tables.SQL, g.mysql, config)
 	if err != nil {
 		return err
 	}
+	g.monitor.watch(server, config.Limits.Memory)
 	return g.serve(ctx, server, ready)
 }
 
 func (g *gateway) serve(parent context.Context, server *wire.Server, ready func(context.Context) error) error {
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	web := &http.Server{Handler: routes, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, ErrorLog: stdlog.New(g.log, "", 0)}
+	g.monitor.route(routes)
+	routes.Handle("/", g.page)
+	site := &http.Server{Handler: routes, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, ErrorLog: stdlog.New(g.log, "", 0)}
 
 	group, ctx := errgroup.WithContext(parent)
 	group.Go(server.Serve)
-	group.Go(func() error { return web.Serve(g.http) })
+	group.Go(func() error { return site.Serve(g.http) })
 	group.Go(func() error { return ready(ctx) })
 	<-ctx.Done()
-	closeErr := errors.Join(server.Close(), web.Close())
+	g.monitor.drain(server, g.flags.Limits.ShutdownTimeout)
+	closeErr := errors.Join(server.Close(), site.Close())
 	if err := group.Wait(); parent.Err() == nil {
 		return err
 	}

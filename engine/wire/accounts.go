@@ -1,55 +1,116 @@
 package wire
 
 import (
+	"context"
 	"crypto/sha1"
 	"crypto/sha256"
+	"slices"
+	"strings"
+	"sync"
 
-	"github.com/dolthub/go-mysql-server/sql/mysql_db"
 	"github.com/dolthub/vitess/go/mysql"
+
+	"github.com/hsqld/hsqld/catalog/account"
 )
 
 const (
-	rootUser     = "root"
 	nativeMethod = string(mysql.MysqlNativePassword)
 	sha2Method   = string(mysql.CachingSha2Password)
 )
 
-// accounts checks passwords. Who exists and what they may do is in the engine's MySQLDb,
-// which keeps each password in the form that mysql_native_password needs.
+// accounts finds accounts, and remembers what lets caching_sha2_password skip the slow hash.
 type accounts struct {
-	db *mysql_db.MySQLDb
-	// sha2 gives the form that caching_sha2_password needs, keyed by the native form, so
-	// that a changed password stops working by both methods at once.
-	sha2 map[string][]byte
+	root *account.Account
+	// proven holds a provenPassword under the ID of each account that has sent its password.
+	proven *sync.Map
 }
 
-func newAccounts(db *mysql_db.MySQLDb, rootPassword string) accounts {
-	editor := db.Editor()
-	defer editor.Close()
-	// Any earlier root goes, since go-mysql-server's own has no password.
-	for _, user := range editor.GetUsersByUsername(rootUser) {
-		editor.RemoveUser(mysql_db.UserPrimaryKey{Host: user.Host, User: user.User})
-	}
-	db.AddEphemeralSuperUser(editor, rootUser, "%", rootPassword)
-
-	root, _ := editor.GetUser(mysql_db.UserPrimaryKey{Host: "%", User: rootUser})
-	once := sha256.Sum256([]byte(rootPassword))
-	twice := sha256.Sum256(once[:])
-	return accounts{db: db, sha2: map[string][]byte{root.AuthString: twice[:]}}
+type provenPassword struct {
+	salt   string // it changes with the password
+	digest [sha256.Size]byte
 }
 
-// verify reports whether reply proves, by method, that the client knows the password.
-// Neither method sends the password itself, so both are safe without TLS.
-func (a accounts) verify(name, host, method string, salt, reply []byte) bool {
-	reader := a.db.Reader()
-	defer reader.Close()
-	user := a.db.GetUser(reader, name, host, false)
-	if user == nil || user.Locked || user.AuthString == "" {
-		return false
+func newAccounts(rootPassword string) accounts {
+	root := *account.Root
+	root.Password.Native = account.NativeDigest(rootPassword)
+	a := accounts{root: &root, proven: new(sync.Map)}
+	a.remember(a.root, rootPassword)
+	return a
+}
+
+func (a accounts) remember(user *account.Account, password string) {
+	once := sha256.Sum256([]byte(password))
+	a.proven.Store(user.ID, provenPassword{user.Password.Salt, sha256.Sum256(once[:])})
+}
+
+// recognizes reports whether a reply by caching_sha2_password proves a password that is remembered.
+func (a accounts) recognizes(user *account.Account, salt, reply []byte) bool {
+	found, _ := a.proven.Load(user.ID)
+	proven, ok := found.(provenPassword)
+	return ok && proven.salt == user.Password.Salt && len(reply) == sha256.Size &&
+		mysql.VerifyHashedCachingSha2Password(reply, salt, proven.digest[:])
+}
+
+// findAccount stands in for a missing account with one that no password opens, so that the two look alike.
+func (s *Server) findAccount(name, host string) (*account.Account, error) {
+	if name == s.accounts.root.Name {
+		return s.accounts.root, nil
 	}
-	if method == sha2Method {
-		return len(reply) == sha256.Size && mysql.VerifyHashedCachingSha2Password(reply, salt, a.sha2[user.AuthString])
+	if s.config.FindAccount != nil {
+		ctx, cancel := context.WithTimeout(s.ctx, s.config.Limits.LoginTimeout/2)
+		defer cancel()
+		found, err := s.config.FindAccount(ctx, name)
+		if err != nil {
+			s.config.Log.Error().Err(err).Msg("cannot read the accounts")
+			return nil, newError(mysql.ERUnknownError, "The accounts cannot be read, so only root can log in; the gateway's log has the cause")
+		}
+		if found != nil && found.Admits(host) {
+			return found, nil
+		}
 	}
-	hash, err := mysql.DecodeMysqlNativePasswordHex(user.AuthString)
-	return err == nil && len(reply) == sha1.Size && mysql.VerifyHashedMysqlNativePassword(reply, salt, hash)
+	return &account.Account{Password: account.Password{Native: make([]byte, sha1.Size)}}, nil
+}
+
+// provePassword reports whether the client knows the password. It is asked for the password itself only under TLS.
+func (c *conn) provePassword(user *account.Account, request *loginRequest, salt []byte) (proven bool, err error) {
+	accounts := c.server.accounts
+	if request.method != sha2Method || !accounts.recognizes(user, salt, request.reply) {
+		method := nativeMethod
+		if c.encrypted && (request.method == sha2Method || user.Password.Native == nil) {
+			method = sha2Method
+		}
+		if err := c.settleMethod(request, method, salt); err != nil {
+			return false, err
+		}
+	}
+	switch {
+	case request.method != sha2Method:
+		hash := user.Password.Native
+		return hash != nil && len(request.reply) == sha1.Size && mysql.VerifyHashedMysqlNativePassword(request.reply, salt, hash), nil
+	case accounts.recognizes(user, salt, request.reply):
+		c.write(mysql.AuthMoreDataPacket, mysql.CachingSha2FastAuth)
+		return true, nil
+	case !c.encrypted || len(request.reply) != sha256.Size:
+		return false, nil
+	}
+	c.write(mysql.AuthMoreDataPacket, mysql.CachingSha2FullAuth)
+	sent, err := c.exchange()
+	password := strings.TrimSuffix(string(sent), "\x00")
+	if err != nil || !user.Password.Matches(password) {
+		return false, err
+	}
+	accounts.remember(user, password)
+	return true, nil
+}
+
+// settleMethod asks again if the client chose another method, or held back its reply
+// because its method is not the greeting's.
+func (c *conn) settleMethod(request *loginRequest, method string, salt []byte) (err error) {
+	if request.method == method && len(request.reply) > 0 || !c.can(mysql.CapabilityClientPluginAuth) {
+		return nil
+	}
+	request.method = method
+	c.write(slices.Concat([]byte{mysql.AuthSwitchRequestPacket}, []byte(method+"\x00"), salt, []byte{0})...)
+	request.reply, err = c.exchange()
+	return err
 }

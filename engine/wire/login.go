@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	loginTimeout    = 10 * time.Second
 	maxLoginBytes   = 128 << 10
 	defaultDatabase = "default"
 	protocolVersion = 10
@@ -22,7 +21,8 @@ const (
 		mysql.CapabilityClientTransactions | mysql.CapabilityClientSecureConnection |
 		mysql.CapabilityClientMultiStatements | mysql.CapabilityClientMultiResults |
 		mysql.CapabilityClientPluginAuth | mysql.CapabilityClientConnAttr |
-		mysql.CapabilityClientPluginAuthLenencClientData | mysql.CapabilityClientDeprecateEOF
+		mysql.CapabilityClientPluginAuthLenencClientData | mysql.CapabilityClientDeprecateEOF |
+		mysql.CapabilityClientLocalFiles
 )
 
 var errBadHandshake = newError(1043, "Bad handshake: hsqld needs a client that speaks MySQL protocol 4.1")
@@ -36,7 +36,7 @@ type loginRequest struct {
 // login runs the handshake and opens the session. A *mysql.SQLError is a refusal that the
 // client should be told; any other error is the socket's.
 func (c *conn) login() error {
-	_ = c.socket.SetDeadline(time.Now().Add(loginTimeout))
+	_ = c.socket.SetDeadline(time.Now().Add(c.server.config.Limits.LoginTimeout))
 	salt, err := mysql.NewSalt()
 	if err != nil {
 		return err
@@ -128,10 +128,13 @@ func (c *conn) authenticate(request loginRequest, salt []byte) error {
 		return newError(3159, "Connections from other machines must use TLS: switch it on in the client, "+
 			"or start hsqld with --allow-plaintext")
 	}
-	if err := c.settleMethod(&request, salt); err != nil {
+	user, err := c.server.findAccount(request.user, host)
+	if err != nil {
 		return err
 	}
-	if !c.server.accounts.verify(request.user, host, request.method, salt, request.reply) {
+	if proven, err := c.provePassword(user, &request, salt); err != nil {
+		return err
+	} else if !proven {
 		usingPassword := "NO"
 		if len(request.reply) > 1 {
 			usingPassword = "YES"
@@ -139,25 +142,7 @@ func (c *conn) authenticate(request loginRequest, salt []byte) error {
 		return newError(mysql.ERAccessDeniedError, "Access denied for user '%s'@'%s' (using password: %s)",
 			request.user, host, usingPassword)
 	}
-	if request.method == sha2Method {
-		c.write(mysql.AuthMoreDataPacket, mysql.CachingSha2FastAuth)
-	}
-	c.peer.User = request.user
+	c.peer.User, c.peer.ClientData = request.user, user.ID
 	c.peer.UserData = sql.MysqlConnectionUser{User: request.user, Host: host}
 	return nil
-}
-
-// settleMethod asks again if the client chose a method that we lack, or held back its reply
-// because its method is not the greeting's.
-func (c *conn) settleMethod(request *loginRequest, salt []byte) (err error) {
-	known := request.method == nativeMethod || request.method == sha2Method
-	if known && len(request.reply) > 0 || !c.can(mysql.CapabilityClientPluginAuth) {
-		return nil
-	}
-	if !known {
-		request.method = nativeMethod
-	}
-	c.write(slices.Concat([]byte{mysql.AuthSwitchRequestPacket}, []byte(request.method+"\x00"), salt, []byte{0})...)
-	request.reply, err = c.exchange()
-	return err
 }

@@ -26,6 +26,8 @@ import (
 	"github.com/dolthub/go-mysql-server/server"
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/rs/zerolog"
+
+	"github.com/hsqld/hsqld/catalog/account"
 )
 
 // acceptPause gives a process that is out of file descriptors time to free some.
@@ -35,7 +37,9 @@ const acceptPause = 100 * time.Millisecond
 type Config struct {
 	// RootPassword must not be empty.
 	RootPassword string
-	// NewSession makes the session of a client that has logged in.
+	// FindAccount returns the account of a user other than root, or nil. Without it only root can log in.
+	FindAccount func(ctx context.Context, name string) (*account.Account, error)
+	// NewSession makes the session of a client that has logged in. The connection's ClientData is the account's ID.
 	NewSession server.SessionBuilder
 	// Repair, if not nil, is told why a statement could not be planned. It returns nil if it has
 	// removed the cause, and the statement is then tried again; or else the error for the client.
@@ -46,6 +50,9 @@ type Config struct {
 	AllowPlaintext bool
 	// Release is hsqld's own version, shown in @@version_comment.
 	Release string
+	Limits  Limits
+	// Observe, if not nil, is told of every statement, on its connection's goroutine.
+	Observe func(Report)
 	Log     zerolog.Logger
 }
 
@@ -57,17 +64,21 @@ type Server struct {
 	tls      *tls.Config
 	accounts accounts
 
-	ctx     context.Context // ends when the server closes
-	cancel  context.CancelFunc
-	lastPid atomic.Uint64
-	running sync.WaitGroup
+	ctx       context.Context // ends when the server closes
+	cancel    context.CancelFunc
+	lastPid   atomic.Uint64
+	running   sync.WaitGroup
+	draining  atomic.Bool
+	hosts     *hosts
+	processes *processList
 
 	mu     sync.Mutex
 	conns  map[uint32]net.Conn
+	seated map[uint32]*conn // those that have logged in
 	lastID uint32
 }
 
-// New adds the root account to e and returns a server that owns listener.
+// New returns a server that owns listener.
 func New(e *sqle.Engine, listener net.Listener, config Config) (*Server, error) {
 	if config.RootPassword == "" {
 		return nil, errors.New("root's password must not be empty")
@@ -81,26 +92,31 @@ func New(e *sqle.Engine, listener net.Listener, config Config) (*Server, error) 
 	}
 	forwardLogrus(config.Log)
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Server{
+	config.Limits = config.Limits.withDefaults()
+	s := &Server{
 		engine:   e,
 		listener: listener,
 		config:   config,
 		tls:      tlsConfig,
-		accounts: newAccounts(e.Analyzer.Catalog.MySQLDb, config.RootPassword),
+		accounts: newAccounts(config.RootPassword),
 		ctx:      ctx,
 		cancel:   cancel,
 		conns:    map[uint32]net.Conn{},
-	}, nil
+		seated:   map[uint32]*conn{},
+		hosts:    newHosts(),
+	}
+	s.processes = &processList{e.ProcessList, s}
+	return s, nil
 }
 
-// Serve accepts clients until Close, and then returns nil.
+// Serve accepts clients until Drain or Close, and then returns nil.
 func (s *Server) Serve() error {
 	for {
 		socket, err := s.listener.Accept()
 		switch {
 		case err == nil:
 			s.start(socket)
-		case s.ctx.Err() != nil:
+		case s.ctx.Err() != nil, s.draining.Load():
 			return nil
 		case errors.Is(err, net.ErrClosed):
 			return err
@@ -131,7 +147,7 @@ func (s *Server) Close() error {
 func (s *Server) start(socket net.Conn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
+	if s.ctx.Err() != nil || s.draining.Load() {
 		_ = socket.Close()
 		return
 	}

@@ -3,27 +3,33 @@ package wire
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/mysql_db"
+
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // openSession gives the client a fresh session in place of any that it had. The database is
 // not looked up, so a login works while the engine's storage is down.
 func (c *conn) openSession(database string) error {
 	s := c.server
-	session, err := s.config.NewSession(s.ctx, c.peer, s.listener.Addr().String())
+	session, err := s.config.NewSession(usage.With(s.ctx, c.memory), c.peer, s.listener.Addr().String())
 	if err != nil {
 		return err
 	}
 	closeErr := c.closeSession()
 	session.SetConnectionId(c.peer.ConnectionID)
 	session.SetCurrentDatabase(database)
-	c.session, c.prepared = session, preparedSet{lastID: c.prepared.lastID}
+	c.prepared.memory.Release()
+	c.session, c.prepared = session, preparedSet{lastID: c.prepared.lastID, memory: c.memory.Buffer()}
 	c.idle = c.newContext(s.ctx, "")
 	s.engine.ProcessList.ConnectionReady(session)
 	if closeErr != nil {
 		return closeErr
+	}
+	if err := session.SetSessionVariable(c.idle, "wait_timeout", int64(s.config.Limits.IdleTimeout.Seconds())); err != nil {
+		return err
 	}
 	return adoptCharset(c.idle, c.peer.CharacterSet)
 }
@@ -45,16 +51,28 @@ func (c *conn) newContext(parent context.Context, query string) *sql.Context {
 		sql.WithSession(c.session),
 		sql.WithPid(s.lastPid.Add(1)),
 		sql.WithQuery(query),
-		sql.WithMemoryManager(s.engine.MemoryManager),
-		sql.WithProcessList(s.engine.ProcessList),
-		sql.WithServices(sql.Services{KillConnection: s.hangUp}),
+		sql.WithMemoryManager(sql.NewMemoryManager(nil)), // a shared one would keep the caches that a failure leaves open
+		sql.WithProcessList(s.processes),
+		sql.WithServices(sql.Services{KillConnection: s.hangUp, LoadInfile: c.requestFile}),
 	)
 }
 
 // run does work as one entry of the process list, under a context that KILL, the client's
 // departure and the server's Close all cancel.
 func (c *conn) run(query string, work func(*sql.Context) error) error {
-	parent, cancel := context.WithCancel(c.server.ctx)
+	account, start := c.server.config.Limits.Memory.Open(), time.Now()
+	c.running.Store(account)
+	var outcome error = errInternal // unless work returns
+	defer func() {
+		account.Close()
+		c.report(query, time.Since(start), account, outcome)
+	}()
+	outcome = c.runListed(usage.With(c.server.ctx, account), query, work)
+	return outcome
+}
+
+func (c *conn) runListed(parent context.Context, query string, work func(*sql.Context) error) error {
+	parent, cancel := context.WithCancel(parent)
 	defer cancel()
 	c.departure.start(&c.packets, cancel)
 	defer c.departure.stop()
@@ -78,9 +96,6 @@ func (c *conn) useDatabase(name string) error {
 		db, err := c.server.engine.Analyzer.Catalog.Database(ctx, name)
 		if err != nil {
 			return interruption(ctx, err)
-		}
-		if privileged, ok := db.(mysql_db.PrivilegedDatabase); ok {
-			db = privileged.Unwrap()
 		}
 		c.session.SetCurrentDatabase(name)
 		return c.session.UseDatabase(ctx, db)

@@ -16,6 +16,7 @@ import (
 	"github.com/hsqld/hsqld/engine"
 	"github.com/hsqld/hsqld/engine/wire"
 	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/internal/usage"
 	"github.com/hsqld/hsqld/tests/fixture"
 )
 
@@ -31,6 +32,7 @@ type Gateway struct {
 	Site     *fixture.Site
 	Address  string
 	Database string
+	Memory   *usage.Pool
 }
 
 // Start runs a gateway on a site until the test ends.
@@ -47,12 +49,13 @@ func StartWith(t testing.TB, site *fixture.Site, database string, client *hbases
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	check(t, err)
 	log := zerolog.New(zerolog.NewTestWriter(t)).Level(zerolog.ErrorLevel)
-	server, err := wire.New(e.SQL, listener, wire.Config{RootPassword: Password, NewSession: e.NewSession, Repair: e.Repair, Log: log})
+	memory := usage.NewPool(1<<30, 512<<20)
+	server, err := wire.New(e.SQL, listener, wire.Config{RootPassword: Password, FindAccount: e.FindAccount, NewSession: e.NewSession, Repair: e.Repair, Limits: wire.Limits{Memory: memory}, Log: log})
 	check(t, err)
 	served := make(chan error, 1)
 	go func() { served <- server.Serve() }()
 	t.Cleanup(func() { check(t, errors.Join(server.Close(), <-served, e.Close())) })
-	g := &Gateway{Site: site, Address: listener.Addr().String(), Database: database}
+	g := &Gateway{Site: site, Address: listener.Addr().String(), Database: database, Memory: memory}
 	g.Session = g.Connect(t, "root", Password)
 	return g
 }
@@ -84,7 +87,13 @@ func (g *Gateway) Open(t testing.TB, user, password string) *sql.DB {
 // Connect opens another connection.
 func (g *Gateway) Connect(t testing.TB, user, password string) *Session {
 	t.Helper()
-	conn, err := g.Open(t, user, password).Conn(t.Context())
+	return NewSession(t, g.Open(t, user, password))
+}
+
+// NewSession takes one connection of a pool until the test ends.
+func NewSession(t testing.TB, db *sql.DB) *Session {
+	t.Helper()
+	conn, err := db.Conn(t.Context())
 	check(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	return &Session{Conn: conn, t: t}

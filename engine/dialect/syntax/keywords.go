@@ -8,7 +8,7 @@ var extraKeywords = words(`
 	firewall_admin firewall_exempt firewall_user flush_optimizer_costs flush_status flush_tables
 	flush_user_resources format group_concat group_replication_admin group_replication_stream
 	innodb_redo_log_archive innodb_redo_log_enable inplace itef_quotes json_arrayagg json_objectagg
-	master_bind master_ssl_verify_server_cert ndb_stored_user next now off page_checksum
+	master_bind master_ssl_verify_server_cert ndb_stored_user next now off only page_checksum
 	page_compressed page_compression_level passwordless_user_admin persist_ro_variables_admin plan
 	replication_applier replication_slave_admin resource_group_admin resource_group_user returning
 	role_admin sensitive_variables_observer session_variables_admin set_user_id shared show_routine

@@ -39,9 +39,9 @@ func (p Parser) ParseWithOptions(ctx context.Context, query string, delimiter ru
 	query = sql.RemoveSpaceAndDelimiter(query, delimiter)
 	statement, end, err := p.parse(ctx, query, multi, options)
 	if !multi || end == 0 || end >= len(query) {
-		return statement, query, "", err
+		return statement, withoutPasswords(query), "", err
 	}
-	return statement, sql.RemoveSpaceAndDelimiter(query[:end], delimiter), query[end:], err
+	return statement, withoutPasswords(sql.RemoveSpaceAndDelimiter(query[:end], delimiter)), query[end:], err
 }
 
 // ParseOneWithOptions implements sql.Parser.
@@ -61,6 +61,9 @@ func (p Parser) parse(ctx context.Context, query string, firstOnly bool, options
 		if statement, end, err := (&respeller{adapt: p.Adapt, scanner: s, quoteKeywords: true}).parse(ctx, firstOnly, options); err == nil {
 			return statement, end, nil
 		}
+	}
+	if err != nil && secretFrom(query) >= 0 {
+		return nil, 0, errPasswordSyntax
 	}
 	return statement, end, err
 }

@@ -13,6 +13,7 @@ type respeller struct {
 	draft
 	quoteKeywords   bool // take the words that only the stock parser reserves for names
 	inComment       bool // a string here is the COMMENT of a table or column
+	setsPassword    bool // this is SET PASSWORD
 	first, previous token
 	open            []bracket
 	adapt           func(node any) any
@@ -44,7 +45,7 @@ func (r *respeller) run(firstOnly bool) (end int, err error) {
 		r.previous = r.respell(t)
 		r.inComment = (r.first.is("create") || r.first.is("alter")) && t.is("comment") || r.inComment && t.is("=")
 	}
-	return 0, errTooComplex
+	return 0, ErrTooComplex
 }
 
 func (r *respeller) peek() token {
@@ -70,9 +71,14 @@ func (r *respeller) respell(t token) token {
 	case variable:
 		return r.assignment(t)
 	case word:
+		if last, done := r.accountWord(t); done {
+			return last
+		}
 		return r.word(t)
 	case symbol:
 		switch {
+		case r.setsPassword && t.is("="):
+			r.set(t, " IDENTIFIED BY ")
 		case t.is("("):
 			r.open = append(r.open, bracket{closer: ")"})
 		case t.is("{"):
@@ -87,7 +93,7 @@ func (r *respeller) respell(t token) token {
 func (r *respeller) word(t token) token {
 	switch lower := strings.ToLower(t.text); {
 	case strings.ContainsFunc(t.text, func(c rune) bool { return c == '$' || c >= 0x80 }),
-		r.quoteKeywords && extraKeywords[lower] && !r.peek().is("("):
+		r.quoteKeywords && extraKeywords[lower] && (!r.peek().is("(") || r.previous.is("table") || r.previous.is("exists") || r.previous.is("into")):
 		r.set(t, "`"+t.text+"`")
 	case r.previous.is("."):
 	case lower == "case" && !r.previous.is("end"):
