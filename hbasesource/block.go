@@ -66,6 +66,9 @@ func (b Block) last() Row { return b.Row(b.Len() - 1) }
 
 func (b Block) slice(from, to int) Block { return Block{b.cells, b.bounds[from : to+1]} }
 
+// Size returns the bytes of the row's cells.
+func (r Row) Size() int { return len(r.cells) }
+
 // Key returns the row key.
 func (r Row) Key() []byte { return Cell(r.cells[lengthSize:]).Row() }
 

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 )
 
@@ -18,7 +17,9 @@ type Options struct {
 	CallsPerServer int           // calls at once to one server, across all queries; default 16
 	RetryBudget    time.Duration // how long to keep trying with no progress; default 30 s
 	ResponseBytes  int           // the size that a response or a batch of writes aims at; default 2 MiB
-	Log            zerolog.Logger
+	// BlockCacheBytes is the most that a scan may read on one server and still fill its block cache; default 1 GiB.
+	BlockCacheBytes int64
+	Log             zerolog.Logger
 }
 
 // Client reads and writes the tables of a Store. It is safe for concurrent use.
@@ -36,7 +37,7 @@ type Client struct {
 	mu      sync.Mutex
 	closed  bool
 	layouts map[TableName]*layout
-	servers map[string]*semaphore.Weighted
+	servers map[string]*queue
 }
 
 // NewClient returns a client that owns store. It makes no call.
@@ -45,10 +46,11 @@ func NewClient(store Store, options Options) *Client {
 	options.CallsPerServer = cmp.Or(options.CallsPerServer, 16)
 	options.RetryBudget = cmp.Or(options.RetryBudget, 30*time.Second)
 	options.ResponseBytes = cmp.Or(options.ResponseBytes, 2<<20)
+	options.BlockCacheBytes = cmp.Or(options.BlockCacheBytes, 1<<30)
 	life, end := context.WithCancel(context.Background())
 	return &Client{
 		store: store, options: options, life: life, end: end, watch: newWatch(),
-		layouts: map[TableName]*layout{}, servers: map[string]*semaphore.Weighted{},
+		layouts: map[TableName]*layout{}, servers: map[string]*queue{},
 	}
 }
 
@@ -72,16 +74,4 @@ func (c *Client) spawn(work func()) bool {
 		c.background.Go(work)
 	}
 	return !c.closed
-}
-
-// admit waits until the server may take one more call. The caller releases the slot.
-func (c *Client) admit(ctx context.Context, server string) (*semaphore.Weighted, error) {
-	c.mu.Lock()
-	slots := c.servers[server]
-	if slots == nil {
-		slots = semaphore.NewWeighted(int64(c.options.CallsPerServer))
-		c.servers[server] = slots
-	}
-	c.mu.Unlock()
-	return slots, slots.Acquire(ctx, 1)
 }

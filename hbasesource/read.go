@@ -6,12 +6,15 @@ import (
 	"sync"
 
 	"github.com/hsqld/hsqld/hbasesource/span"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 const (
 	firstGetKeys = 16 // few, since nothing is known yet about the size of a row
 	growth       = 8  // how much more a call may ask for than the one before
 	allRows      = math.MaxInt32
+
+	tightResponseBytes = 64 << 10 // while the process is short of memory
 )
 
 // blocks recycles the row indexes of readers.
@@ -23,6 +26,8 @@ type reader struct {
 	task    Task
 	emit    func(Block) error
 	stopped error // what emit returned
+	account *usage.Account
+	buffers usage.Hold // the page in hand and the one in flight
 
 	rest   span.Set // the keys that have not been delivered in full
 	block  *Block   // the page in hand
@@ -35,8 +40,11 @@ type reader struct {
 // An error from emit ends the read and is returned as it is. stats may be nil.
 func (c *Client) Read(ctx context.Context, task Task, stats *Stats, emit func(Block) error) error {
 	r := reader{retrier: c.newRetrier(stats), task: task, emit: emit, rest: task.Scan.Keys}
+	r.account = usage.From(ctx)
+	r.buffers = r.account.Buffer()
 	r.block = blocks.Get().(*Block)
 	defer func() {
+		r.buffers.Release()
 		r.block.cells = nil
 		blocks.Put(r.block)
 	}()
@@ -79,7 +87,7 @@ func (r *reader) attempt(ctx context.Context) error {
 			err = r.scan(ctx, region, scan)
 		}
 	}
-	if err != nil && r.stopped == nil && ctx.Err() == nil {
+	if err != nil && r.stopped == nil && ctx.Err() == nil && !isBusy(err) {
 		r.client.distrust(scan.Table, layout)
 	}
 	return err
@@ -98,12 +106,12 @@ func (r *reader) get(ctx context.Context, region Region, scan Scan) error {
 		}
 	}
 	r.countCall()
-	slots, err := r.client.admit(ctx, region.Server)
+	place, err := r.client.admit(ctx, region.Server, len(keys) <= briefRows)
 	if err != nil {
 		return err
 	}
 	page, answered, err := r.client.store.Get(ctx, region, scan, keys)
-	slots.Release(1)
+	place.leave()
 	if err != nil {
 		return err
 	}
@@ -112,13 +120,21 @@ func (r *reader) get(ctx context.Context, region Region, scan Scan) error {
 		return err
 	}
 	if found := r.block.Len(); found > 0 {
-		r.rows = max(1, min(r.rows*growth, r.client.options.ResponseBytes/(len(page.Cells)/found)))
+		r.rows = max(1, min(r.rows*growth, r.responseBytes()/(len(page.Cells)/found)))
 	} else {
 		r.rows = min(r.rows*2, spansPerTask)
 	}
 	err = r.deliver(*r.block)
 	r.finish(span.Point(keys[answered-1]))
 	return err
+}
+
+// responseBytes is the size that the next response aims at.
+func (r *reader) responseBytes() int {
+	if r.account.Tight() {
+		return min(r.client.options.ResponseBytes, tightResponseBytes)
+	}
+	return r.client.options.ResponseBytes
 }
 
 func (r *reader) countCall() {
@@ -131,12 +147,16 @@ func (r *reader) countCall() {
 func (r *reader) parse(page Page) error {
 	r.answered()
 	r.stats.Bytes.Add(int64(len(page.Cells)))
+	if r.stopped = r.buffers.Set(max(r.buffers.Bytes(), len(page.Cells))); r.stopped != nil {
+		return r.stopped
+	}
 	return r.block.Parse(page.Cells)
 }
 
 func (r *reader) deliver(block Block) error {
 	if block.Len() > 0 {
 		r.stats.Rows.Add(int64(block.Len()))
+		r.account.Advance(block.Len(), 0)
 		r.stopped = r.emit(block)
 		r.progressed()
 	}

@@ -52,6 +52,10 @@ func (r *retrier) wait(ctx context.Context, cause error) error {
 	default:
 		pause = min(r.pauses.NextBackOff(), budget-r.lost)
 	}
+	pause, err := respectBusy(cause, pause, r.client.options.RetryBudget-r.lost)
+	if err != nil {
+		return err
+	}
 	r.stats.Retries.Add(1)
 	r.client.options.Log.Debug().Err(cause).Dur("pause", pause).Msg("trying an HBase call again")
 	return sleep(ctx, pause)

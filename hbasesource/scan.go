@@ -54,6 +54,8 @@ type Scan struct {
 	Expect int
 	// KeepTags asks for the tags of every cell that is delivered.
 	KeepTags bool
+	// SkipBlockCache keeps what is read out of the server's block cache. The Client sets it, for the Store.
+	SkipBlockCache bool
 }
 
 func (s Scan) inPieces() bool { return s.AllVersions || s.PieceBytes > 0 }

@@ -41,11 +41,17 @@ func (r *reader) scan(ctx context.Context, region Region, scan Scan) error {
 
 // request starts the next call. A scan with Expect begins with a call that also closes its scanner.
 func (r *reader) request(ctx context.Context, cursor *cursor) error {
-	limit := Limit{Rows: allRows, Bytes: cmp.Or(r.task.Scan.PieceBytes, r.client.options.ResponseBytes)}
+	limit := Limit{Rows: allRows, Bytes: cmp.Or(r.task.Scan.PieceBytes, r.responseBytes())}
 	if expect := min(r.task.Scan.Expect, allRows); expect > 0 {
 		r.rows = max(expect, min(r.rows, allRows/growth)*growth)
 		limit.Rows, limit.Close = r.rows, !r.probed
 		r.probed = true
+	}
+	if r.stopped = r.buffers.Set(2 * limit.Bytes); r.stopped != nil {
+		return r.stopped
+	}
+	if glance := limit.Close && cursor.scan.Filter == nil; !cursor.open && !glance {
+		cursor.scan.SkipBlockCache = r.client.wouldFlushCache(ctx, r.task)
 	}
 	r.countCall()
 	return cursor.send(ctx, limit)
@@ -116,7 +122,7 @@ type answer struct {
 }
 
 func (c *cursor) send(ctx context.Context, limit Limit) error {
-	slots, err := c.client.admit(ctx, c.region.Server)
+	place, err := c.client.admit(ctx, c.region.Server, false)
 	if err != nil {
 		return err
 	}
@@ -132,10 +138,10 @@ func (c *cursor) send(ctx context.Context, limit Limit) error {
 			return err
 		})
 		a.open = !a.page.Done && !limit.Close
-		slots.Release(1)
+		place.leave()
 		flight <- a
 	}) {
-		slots.Release(1)
+		place.leave()
 		return errClosed
 	}
 	c.flight = flight

@@ -21,6 +21,8 @@ type Ordered[T any] struct {
 	stats  *Stats
 	work   func(context.Context, Task, func(T) error) error
 
+	progress progress
+
 	mu      sync.Mutex // held throughout Next
 	begun   bool
 	waiting []Task
@@ -97,6 +99,7 @@ func (o *Ordered[T]) begin() (err error) {
 	if o.waiting, err = o.client.tasks(o.ctx, o.scan, o.stats); len(o.waiting) == 0 {
 		return err
 	}
+	o.progress.start(o.ctx, o.waiting)
 	first := o.waiting[0]
 	if o.scan.Expect == 0 && (len(o.waiting) > 1 || !first.Scan.Keys.IsPoints()) {
 		o.widen(o.client.options.ScansPerQuery)
@@ -115,12 +118,16 @@ func (o *Ordered[T]) begin() (err error) {
 // widen starts tasks until the window is full.
 func (o *Ordered[T]) widen(window int) {
 	o.window = min(window, o.client.options.ScansPerQuery)
+	if o.progress.account.Tight() {
+		o.window = 1
+	}
 	for len(o.running) < o.window && len(o.waiting) > 0 {
 		o.running, o.waiting = append(o.running, o.ahead(o.waiting[0])), o.waiting[1:]
 	}
 }
 
 func (o *Ordered[T]) run(task Task, send func(T) error) error {
+	defer o.progress.finish(task)
 	return o.client.guard(func() error { return o.work(o.ctx, task, send) })
 }
 

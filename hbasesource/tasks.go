@@ -21,8 +21,9 @@ type Task struct {
 	Scan   Scan
 	Region Region // where the keys were when the scan was cut; Read follows them if they move
 
-	sharesRegion bool   // an earlier task has the same region
-	beforeCall   func() // if not nil, Read calls it from its own goroutine
+	sharesRegion bool       // an earlier task has the same region
+	footprint    *footprint // nil if the task reads little of its region
+	beforeCall   func()     // if not nil, Read calls it from its own goroutine
 }
 
 // Tasks cuts a scan along the table's regions.
@@ -53,6 +54,7 @@ func (c *Client) tasks(ctx context.Context, scan Scan, stats *Stats) ([]Task, er
 		tasks[i].Index = i
 		tasks[i].sharesRegion = i > 0 && tasks[i].Region.Name == tasks[i-1].Region.Name
 	}
+	markLargeReads(tasks)
 	return tasks, nil
 }
 
@@ -113,6 +115,8 @@ func (c *Client) Each(ctx context.Context, scan Scan, stats *Stats, work func(co
 
 // EachTask is Each for tasks that are already cut.
 func (c *Client) EachTask(ctx context.Context, tasks []Task, work func(context.Context, Task) error) error {
+	var progress progress
+	progress.start(ctx, tasks)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(c.options.ScansPerQuery)
 	for _, task := range alternateServers(tasks) {
@@ -120,6 +124,7 @@ func (c *Client) EachTask(ctx context.Context, tasks []Task, work func(context.C
 			if err := ctx.Err(); err != nil {
 				return err
 			}
+			defer progress.finish(task)
 			return c.guard(func() error { return work(ctx, task) })
 		})
 	}

@@ -20,6 +20,7 @@ type serveCommand struct {
 	Schema   string       `placeholder:"FILE" type:"existingfile" help:"A SQL file of mappings, for a cluster that the gateway may not write to."`
 	ReadOnly bool         `help:"Refuse every write and all DDL, root's too."`
 	Gateway  gatewayFlags `embed:""`
+	Load     loadFlags    `embed:"" group:"Limits"`
 }
 
 func (*serveCommand) Help() string {
@@ -48,8 +49,11 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	}
 	log := c.Gateway.logger()
 	config.Log = log
-	store := cluster.New(config)
-	source := hbasesource.NewClient(store, hbasesource.Options{})
+	options := hbasesource.Options{Log: log}
+	if err := c.Load.apply(&options); err != nil {
+		return err
+	}
+	source := hbasesource.NewClient(cluster.New(config), options)
 	defer source.Close()
 
 	g := &gateway{flags: &c.Gateway, source: source, password: password, log: log}
@@ -61,6 +65,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		log.Info().Stringer("listen", g.mysql.Addr()).Stringer("http", g.http.Addr()).Str("version", version()).Msg("serving")
 		if password.generated {
 			g.printHowToConnect()
+			fmt.Println("The page is at", g.pageURL)
 		}
 		if _, err := source.Namespaces(ctx); err == nil {
 			log.Info().Strs("through", append(config.ZooKeeper, config.Bootstrap...)).Msg("reached HBase")

@@ -9,8 +9,10 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
+	"github.com/hsqld/hsqld/engine/budget"
 	"github.com/hsqld/hsqld/engine/dialect/function"
 	"github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // useExactKeys changes how the stock GROUP BY, DISTINCT, UNION and COUNT(DISTINCT) tell rows
@@ -30,13 +32,17 @@ func withExactKeys(ctx *sql.Context, root sql.Node) (sql.Node, transform.TreeIde
 				changed.GroupByExprs = []sql.Expression{function.Key(ctx, false, node.GroupByExprs...)}
 				return &changed, transform.NewTree, err
 			}
+		case *plan.HashLookup:
+			return withSpelledKeys(ctx, node), transform.NewTree, err
 		case *plan.Distinct:
 			return &distinct{plan.UnaryNode{Child: node.Child}}, transform.NewTree, err
 		case *plan.SetOp:
-			if node.Distinct && node.SetOpType == plan.UnionType && node.Limit == nil && node.Offset == nil {
-				all := *node
-				all.Distinct = false
-				return &distinct{plan.UnaryNode{Child: &all}}, transform.NewTree, err
+			return splitSetOp(node), transform.NewTree, err
+		case *plan.TopN:
+			if node.CalcFoundRows {
+				changed := *node
+				changed.Child = &counted{plan.UnaryNode{Child: node.Child}}
+				return &changed, transform.NewTree, err
 			}
 		}
 		return n, same, err
@@ -46,11 +52,14 @@ func withExactKeys(ctx *sql.Context, root sql.Node) (sql.Node, transform.TreeIde
 func exactKeysInExpression(ctx *sql.Context, e sql.Expression) (sql.Expression, transform.TreeIdentity, error) {
 	switch e := e.(type) {
 	case *plan.Subquery:
-		query, same, err := withExactKeys(ctx, e.Query)
-		if err == nil && !same {
-			return e.WithQuery(query), same, nil
+		query, _, err := withExactKeys(ctx, e.Query)
+		if err != nil {
+			return e, transform.SameTree, err
 		}
-		return e, transform.SameTree, err
+		return budget.Subquery(e.WithQuery(query)), transform.NewTree, nil
+	case *plan.InSubquery:
+		in, err := function.InRows(ctx, e)
+		return in, transform.NewTree, err
 	case *aggregation.CountDistinct:
 		return aggregation.NewCountDistinct(function.Key(ctx, true, e.Children()...)).WithId(e.Id()), transform.NewTree, nil
 	}
@@ -76,29 +85,58 @@ func (d *distinct) WithChildren(_ *sql.Context, children ...sql.Node) (sql.Node,
 
 func (d *distinct) BuildRowIter(ctx *sql.Context, b sql.NodeExecBuilder, outer sql.Row) (sql.RowIter, error) {
 	rows, err := b.Build(ctx, d.Child, outer)
-	iter := &distinctIter{RowIter: rows, seen: map[string]struct{}{}}
-	for _, column := range d.Schema(ctx) {
-		iter.types = append(iter.types, column.Type)
-	}
-	return iter, err
+	it := &distinctIter{newKeyedRows(ctx, d)}
+	it.RowIter = rows
+	return it, err
 }
 
-type distinctIter struct {
-	sql.RowIter
-	types []sql.Type
-	seen  map[string]struct{}
-}
+type distinctIter struct{ keyedRows }
 
 func (it *distinctIter) Next(ctx *sql.Context) (sql.Row, error) {
 	for {
-		row, err := it.RowIter.Next(ctx)
+		row, key, err := it.next(ctx)
 		if err != nil {
 			return nil, err
-		}
-		key, err := value.Key(ctx, row[max(len(row)-len(it.types), 0):], it.types) // after any outer row
-		if _, seen := it.seen[key]; !seen || err != nil {
-			it.seen[key] = struct{}{}
-			return row, err
+		} else if it.seen[key] == 0 {
+			return row, it.count(key)
 		}
 	}
+}
+
+// keyedRows reads rows with their keys, and counts keys within the query's memory.
+type keyedRows struct {
+	sql.RowIter
+	types []sql.Type
+	seen  map[string]int
+	hold  usage.Hold
+}
+
+// seenBytes is a digest and its place in the map.
+const seenBytes = 88
+
+func newKeyedRows(ctx *sql.Context, n sql.Node) keyedRows {
+	var types []sql.Type
+	for _, column := range n.Schema(ctx) {
+		types = append(types, column.Type)
+	}
+	return keyedRows{types: types, seen: map[string]int{}, hold: usage.From(ctx).Hold()}
+}
+
+func (k *keyedRows) next(ctx *sql.Context) (row sql.Row, key string, err error) {
+	if row, err = k.Next(ctx); err == nil {
+		key, err = value.Key(ctx, row[max(len(row)-len(k.types), 0):], k.types) // after any outer row
+	}
+	return row, key, err
+}
+
+func (k *keyedRows) count(key string) error {
+	if k.seen[key]++; k.seen[key] > 1 {
+		return nil
+	}
+	return k.hold.Add(seenBytes)
+}
+
+func (k *keyedRows) Close(ctx *sql.Context) error {
+	k.hold.Release()
+	return k.RowIter.Close(ctx)
 }

@@ -203,4 +203,7 @@ func (it *groupIter) Next(*sql.Context) (row sql.Row, err error) {
 	return row, nil
 }
 
-func (it *groupIter) Close(*sql.Context) error { return nil }
+func (it *groupIter) Close(*sql.Context) error {
+	it.read.Release()
+	return nil
+}

@@ -5,9 +5,13 @@ import (
 	"io"
 
 	"github.com/dolthub/go-mysql-server/sql"
+
+	"github.com/hsqld/hsqld/engine/budget"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
-// maxReplayed is the most values that a replay keeps. A larger result is read again each time.
+// maxReplayed is the most values that a replay keeps. A larger result, or one for which
+// the statement has no memory to spare, is read again each time.
 const maxReplayed = 2 << 20
 
 // replay spares HBase the reads of a node that runs once for each row of a join or outer query.
@@ -36,13 +40,17 @@ func (r *replay) record(ctx *sql.Context, open func() (sql.RowIter, error)) erro
 		return err
 	}
 	var rows []sql.Row
-	values := 0
+	values, hold := 0, usage.From(ctx).Hold()
+	fits := true
 	err = eachRow(ctx, source, func(row sql.Row) bool {
 		rows, values = append(rows, row), values+1+len(row)
-		return values < maxReplayed
+		fits = values < maxReplayed && int64(hold.Bytes()) < usage.From(ctx).Limit()/4 && hold.Add(budget.Row(row)) == nil
+		return fits
 	})
-	if err == nil && values < maxReplayed {
+	if err == nil && fits {
 		r.rows, r.complete = rows, true
+	} else {
+		hold.Release()
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/hsqld/hsqld/catalog/codec"
+	"github.com/hsqld/hsqld/engine/budget"
 	"github.com/hsqld/hsqld/engine/dialect/value"
 	"github.com/hsqld/hsqld/engine/vector"
 )
@@ -130,20 +131,7 @@ func (e *evaluator) recall(b *batch, row int32) (result, error) {
 }
 
 // Weigh returns about how many bytes a boxed value occupies.
-func Weigh(boxed any) int {
-	const boxSize, documentSize = 24, 1024
-	switch v := boxed.(type) {
-	case nil:
-		return 0
-	case string:
-		return boxSize + len(v)
-	case []byte:
-		return boxSize + len(v)
-	case sql.JSONWrapper:
-		return documentSize
-	}
-	return boxSize
-}
+func Weigh(boxed any) int { return budget.Value(boxed) }
 
 // ContextOf returns the context of the statement that a batch of this package belongs to.
 func ContextOf(b vector.Batch) *sql.Context { return b.(*batch).query.ctx }

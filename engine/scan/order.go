@@ -6,8 +6,10 @@ import (
 
 	"github.com/hsqld/hsqld/catalog/codec"
 	"github.com/hsqld/hsqld/catalog/mapping"
+	"github.com/hsqld/hsqld/engine/budget"
 	"github.com/hsqld/hsqld/engine/vector"
 	"github.com/hsqld/hsqld/hbasesource/span"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // maxTied is how many rows with one leading value are sorted in memory before that value is read again on its own.
@@ -129,7 +131,9 @@ func (q *Query) readRun(where vector.Predicate, reverse bool, output Output, emi
 		}
 		p.withTerms = true
 		ties := tieSorter{order: output.Order, emit: emit, bounded: q.runsOf(where, output.Order[1], lead) != nil}
+		ties.hold = usage.From(q.ctx).Hold()
 		err := drain(q.acrossBuckets(p), ties.add)
+		ties.hold.Release()
 		if err == nil {
 			return ties.flush()
 		} else if !errors.Is(err, errTooManyTies) {
@@ -171,6 +175,7 @@ type tieSorter struct {
 	emit    func([]row) error
 	bounded bool
 	tied    []row
+	hold    usage.Hold
 }
 
 func (s *tieSorter) add(chunk []row) error {
@@ -183,6 +188,9 @@ func (s *tieSorter) add(chunk []row) error {
 		if s.tied = append(s.tied, r); s.bounded && len(s.tied) > maxTied {
 			return errTooManyTies
 		}
+		if err := s.hold.Add(2 * budget.Row(r.values)); err != nil { // its terms are as large
+			return err
+		}
 	}
 	return nil
 }
@@ -191,6 +199,7 @@ func (s *tieSorter) flush() error {
 	slices.SortStableFunc(s.tied, func(a, b row) int { return compareTerms(s.order, a.terms, b.terms) })
 	sorted := s.tied
 	s.tied = nil
+	s.hold.Release()
 	return s.emit(sorted)
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/hsqld/hsqld/engine/vector"
 	"github.com/hsqld/hsqld/hbasesource"
 	"github.com/hsqld/hsqld/hbasesource/span"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // Source is a table as one statement sees it.
@@ -45,6 +46,8 @@ type Query struct {
 	read     []bool // by table column
 	computed []*computed
 	text     int // the column that Words splits
+
+	held usage.Hold // the result of Reduce
 
 	evaluating sync.Mutex // the engine's expressions keep state, so tasks take turns
 	warnings   atomic.Int32

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/hsqld/hsqld/catalog/codec"
 	"github.com/hsqld/hsqld/engine/vector"
 	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // Unused in a list of output columns stands for one that nobody reads; it is left NULL.
@@ -59,16 +61,18 @@ var errEnough = errors.New("the task has found enough rows")
 
 func (q *Query) stream(p pass) chunks {
 	p.request.Expect = p.output.Limit
-	return hbasesource.Stream(q.ctx, q.Client, p.request, q.Stats,
-		func(ctx context.Context, task hbasesource.Task, send func([]row) error) error {
+	out := &buffered{backlog: backlog{hold: usage.From(q.ctx).Buffer()}}
+	out.source = hbasesource.Stream(q.ctx, q.Client, p.request, q.Stats,
+		func(ctx context.Context, task hbasesource.Task, send func(weighed) error) error {
 			limited, left := p.output.Limit > 0 && !p.withTerms, p.output.Limit
 			err := q.newTaskReader(task, p.where, func(b *batch, rows []int32) error {
 				if limited {
 					rows = rows[:min(len(rows), left)]
 				}
 				chunk, err := b.materialize(rows, &p)
-				if err == nil {
-					err = send(chunk)
+				bytes := b.weigh(rows, len(p.output.Columns))
+				if err = cmp.Or(err, out.add(bytes)); err == nil {
+					err = send(weighed{chunk, bytes})
 				}
 				if left -= len(rows); err == nil && limited && left == 0 {
 					return errEnough
@@ -80,6 +84,7 @@ func (q *Query) stream(p pass) chunks {
 			}
 			return err
 		})
+	return out
 }
 
 // materialize copies rows out of the batch.

@@ -17,6 +17,7 @@ func (q *Query) Top(output Output) ([]sql.Row, error) {
 	for _, term := range output.Order {
 		q.Column(term.Column)
 	}
+	defer q.Release()
 	best, err := Reduce(q, Reduction[*top]{New: func() *top { return &top{output: output} }, Identity: fmt.Sprint("top", output)})
 	if err != nil {
 		return nil, err

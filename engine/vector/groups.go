@@ -28,7 +28,8 @@ type Groups struct {
 
 	tuples *Tuples
 	set    KeySet
-	ranks  []uint64 // where each merged group was first seen: the task, then the group's number in it
+	ranks  []uint64    // where each merged group was first seen: the task, then the group's number in it
+	merged map[int]int // by task: how many groups its earlier parts had
 	key    []byte
 	ids    []int32
 	byCode []int32 // a group's number plus one
@@ -94,17 +95,21 @@ func (g *Groups) grow() {
 }
 
 // Merge takes in the grouping of the task with the given place in scan order, and leaves that
-// as it is. The order of merges does not change the result.
+// as it is. The order in which tasks are merged does not change the result.
 func (g *Groups) Merge(other *Groups, task int) error {
 	into := make([]int32, other.set.Len())
 	for id := range into {
-		rank, added := uint64(task)<<32|uint64(id), false
+		rank, added := uint64(task)<<32+uint64(g.merged[task]+id), false
 		if into[id], added = g.set.Add(other.set.Key(int32(id))); added {
 			g.ranks = append(g.ranks, rank)
 		} else {
 			g.ranks[into[id]] = min(g.ranks[into[id]], rank)
 		}
 	}
+	if g.merged == nil {
+		g.merged = map[int]int{}
+	}
+	g.merged[task] += len(into)
 	g.grow()
 	for i, accumulator := range g.Accumulators {
 		if err := accumulator.Merge(other.Accumulators[i], into, task); err != nil {

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"net"
 	"runtime/debug"
+	"sync/atomic"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/vitess/go/mysql"
 	"github.com/rs/zerolog"
+
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // maxCommandBytes bounds one command. It is MySQL's default max_allowed_packet.
@@ -31,6 +34,11 @@ type conn struct {
 	idle      *sql.Context // the session outside any statement
 	prepared  preparedSet
 	departure departureWatch
+
+	state           atomic.Int32
+	running         atomic.Pointer[usage.Account] // of the statement
+	memory          *usage.Account                // of the connection itself
+	statementMemory usage.Hold                    // the command's syntax tree and plan
 }
 
 func newConn(s *Server, id uint32, socket net.Conn) *conn {
@@ -39,6 +47,8 @@ func newConn(s *Server, id uint32, socket net.Conn) *conn {
 		log:    s.config.Log.With().Uint32("connection", id).Logger(),
 		peer:   &mysql.Conn{Conn: socket, ConnectionID: id},
 	}
+	c.memory = s.config.Limits.Memory.Open()
+	c.inMemory, c.statementMemory = c.memory.Buffer(), c.memory.Buffer()
 	c.attach(socket)
 	return c
 }
@@ -46,13 +56,15 @@ func newConn(s *Server, id uint32, socket net.Conn) *conn {
 func (c *conn) can(capability uint32) bool { return c.peer.Capabilities&capability != 0 }
 
 func (c *conn) serve() {
+	defer c.memory.Close()
+	defer c.unseat()
 	processes := c.server.engine.ProcessList
 	processes.AddConnection(c.peer.ConnectionID, c.socket.RemoteAddr().String())
 	defer processes.RemoveConnection(c.peer.ConnectionID)
 	defer func() { _ = c.guard(c.closeSession) }()
 	sql.StatusVariables.IncrementGlobal("Connections", 1)
 
-	if err := c.guard(c.login); err != nil {
+	if err := c.guard(c.enter); err != nil {
 		c.refuse(err)
 		return
 	}
@@ -76,10 +88,11 @@ func (c *conn) refuse(err error) {
 
 // serveCommand answers the next command, and reports whether the client is still there.
 func (c *conn) serveCommand() bool {
-	packet, err := c.read(maxCommandBytes)
+	packet, err := c.nextCommand()
 	switch {
 	case errors.Is(err, errTooLarge):
 		err = errCommandTooLarge
+	case isOutOfMemory(err):
 	case err != nil:
 		return false
 	case len(packet) == 0:

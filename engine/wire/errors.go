@@ -10,6 +10,8 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/analyzer/analyzererrors"
 	"github.com/dolthub/vitess/go/mysql"
+
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // engineCodes gives MySQL's code for the errors that go-mysql-server reports as 1105.
@@ -65,6 +67,8 @@ var engineCodes = []struct {
 var sqlStates = func() map[int]string {
 	states := map[int]string{}
 	for state, codes := range map[string][]int{
+		"08004": {1040},
+		"HY001": {1037},
 		"08S01": {1043, 1047, 1153},
 		"21000": {1222, 1241, 1242},
 		"21S01": {1136},
@@ -130,9 +134,17 @@ func (c *conn) clientError(err error) *mysql.SQLError {
 	return &failure
 }
 
+func isOutOfMemory(err error) bool {
+	_, exceeded := errors.AsType[*usage.Exceeded](err)
+	return exceeded
+}
+
 func withCode(err error) *mysql.SQLError {
 	if coded, ok := errors.AsType[*mysql.SQLError](err); ok {
 		return coded
+	}
+	if isOutOfMemory(err) {
+		return newError(mysql.EROutOfMemory, "%s", err.Error())
 	}
 	for _, entry := range engineCodes {
 		if entry.kind.Is(err) {

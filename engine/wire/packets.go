@@ -6,6 +6,9 @@ import (
 	"io"
 	"net"
 	"slices"
+	"time"
+
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 const (
@@ -31,6 +34,9 @@ type packets struct {
 	finished int // bytes of out that are whole packets
 	sequence byte
 	writeErr error
+
+	inMemory     usage.Hold    // of payload
+	stallTimeout time.Duration // for one write; 0 leaves the socket's deadline alone
 }
 
 func (p *packets) attach(socket net.Conn) {
@@ -39,10 +45,12 @@ func (p *packets) attach(socket net.Conn) {
 
 // read returns the next packet, valid until the following call. Memory grows with the bytes
 // that arrive, not with the length announced. A packet over limit is skipped, so that the
-// client finishes writing and can read the refusal, and gives errTooLarge.
+// client finishes writing and can read the refusal, and gives errTooLarge. So is one for
+// which there is no memory, with an error of its own.
 func (p *packets) read(limit int) ([]byte, error) {
 	p.payload = p.payload[:0]
 	total := 0
+	var refusal error
 	for size := maxFrameBytes; size == maxFrameBytes; {
 		header, err := p.in.Peek(headerBytes)
 		if err != nil {
@@ -52,30 +60,33 @@ func (p *packets) read(limit int) ([]byte, error) {
 		p.sequence = header[3] + 1
 		_, _ = p.in.Discard(headerBytes)
 		if total += size; total > limit {
-			_, err = p.in.Discard(size)
-		} else {
-			err = p.readPayload(size)
+			refusal = errTooLarge
+		}
+		unread := size
+		for unread > 0 && refusal == nil && err == nil {
+			step := min(unread, flushBytes)
+			if refusal = p.inMemory.Set(2 * (len(p.payload) + step)); refusal == nil {
+				unread, err = unread-step, p.readPayload(step)
+			}
+		}
+		if err == nil {
+			_, err = p.in.Discard(unread)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	if total > limit {
-		return nil, errTooLarge
+	if refusal != nil {
+		return nil, refusal
 	}
 	return p.payload, nil
 }
 
 func (p *packets) readPayload(size int) error {
-	for size > 0 {
-		start, step := len(p.payload), min(size, flushBytes)
-		p.payload = slices.Grow(p.payload, step)[:start+step]
-		if _, err := io.ReadFull(p.in, p.payload[start:]); err != nil {
-			return err
-		}
-		size -= step
-	}
-	return nil
+	start := len(p.payload)
+	p.payload = slices.Grow(p.payload, size)[:start+size]
+	_, err := io.ReadFull(p.in, p.payload[start:])
+	return err
 }
 
 // begin starts a packet, dropping any that an error left unfinished.
@@ -121,6 +132,9 @@ func (p *packets) write(payload ...byte) {
 // flush sends the finished packets. After one failure every call fails.
 func (p *packets) flush() error {
 	if p.finished > 0 && p.writeErr == nil {
+		if p.stallTimeout > 0 {
+			_ = p.socket.SetWriteDeadline(time.Now().Add(p.stallTimeout))
+		}
 		_, p.writeErr = p.socket.Write(p.out[:p.finished])
 	}
 	p.out, p.finished = p.out[:0], 0
@@ -136,6 +150,7 @@ func (p *packets) flushIfFull() error {
 
 // shrink lets go of buffers that one large command or row made.
 func (p *packets) shrink() {
+	p.inMemory.Release()
 	if cap(p.payload) > keptBytes {
 		p.payload = nil
 	}

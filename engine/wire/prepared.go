@@ -47,7 +47,7 @@ func (c *conn) prepare(text string) error {
 
 // bind parses and resolves a statement without running it, and returns its columns.
 func (c *conn) bind(text string) (r request, columns []column, err error) {
-	if err := c.checkCharset(text); err != nil {
+	if err := c.admitText(text); err != nil {
 		return r, nil, err
 	}
 	if r, _, err = c.parse(text, false); err != nil || r.statement == nil {

@@ -1,9 +1,13 @@
 package wire
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dolthub/vitess/go/vt/sqlparser"
+
+	"github.com/hsqld/hsqld/engine/dialect/syntax"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 const (
@@ -33,13 +37,20 @@ type preparedSet struct {
 	lastID        uint32
 	textBytes     int
 	longDataBytes int
+	memory        usage.Hold
+}
+
+// charge states the memory of what the set holds and is about to.
+func (s *preparedSet) charge(moreText, moreLongData int) error {
+	const treeBytesPerByte = 48
+	return s.memory.Set(treeBytesPerByte*(s.textBytes+moreText) + 2*(s.longDataBytes+moreLongData))
 }
 
 func (s *preparedSet) admit(size int) error {
 	if len(s.byID)+len(s.named) >= maxPrepared || s.textBytes+size > maxPreparedBytes {
 		return errTooManyPrepared
 	}
-	return nil
+	return s.charge(size, 0)
 }
 
 func (s *preparedSet) add(statement *preparedStatement) uint32 {
@@ -87,6 +98,10 @@ func (s *preparedSet) addLongData(body *decoder) {
 	case s.longDataBytes+len(body.rest) > maxPreparedBytes:
 		statement.longDataErr = errCommandTooLarge
 	default:
+		if err := s.charge(0, len(body.rest)); err != nil {
+			statement.longDataErr = err
+			return
+		}
 		if statement.longData == nil {
 			statement.longData = map[int][]byte{}
 		}
@@ -112,8 +127,10 @@ func (c *conn) trackNamed(r request) error {
 		// As in MySQL, an earlier statement of that name goes even if this one fails.
 		s.forgetNamed(statement.Name)
 		c.session.UnprepareQuery(statement.Name)
-		size := len(c.preparedText(statement))
-		if err := s.admit(size); err != nil {
+		text := c.preparedText(statement)
+		size := len(text)
+		defer c.statementMemory.Set(c.statementMemory.Bytes()) //nolint:errcheck // it shrinks
+		if err := cmp.Or(s.admit(size), c.statementMemory.Add(syntax.Weight(text))); err != nil {
 			return err
 		}
 		if err := c.answer(r); err != nil {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -9,6 +10,9 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 	"github.com/dolthub/vitess/go/mysql"
 	"github.com/dolthub/vitess/go/vt/sqlparser"
+
+	"github.com/hsqld/hsqld/engine/dialect/syntax"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // request is one statement to run and the way to answer it.
@@ -22,7 +26,7 @@ type request struct {
 
 // query answers COM_QUERY. The first statement that fails ends it.
 func (c *conn) query(text string) error {
-	if err := c.checkCharset(text); err != nil {
+	if err := c.admitText(text); err != nil {
 		return err
 	}
 	for more := true; more; {
@@ -41,6 +45,15 @@ func (c *conn) query(text string) error {
 	return nil
 }
 
+// admitText refuses a text that the session cannot read, or that there is no memory to plan.
+func (c *conn) admitText(text string) error {
+	err := cmp.Or(c.checkCharset(text), c.statementMemory.Add(syntax.Weight(text)))
+	if err != nil {
+		c.report(text, 0, nil, err)
+	}
+	return err
+}
+
 // parse takes the first statement off text with the engine's parser.
 func (c *conn) parse(text string, multi bool) (request, string, error) {
 	statement, first, rest, err := c.server.engine.Parser.Parse(c.idle, text, multi)
@@ -48,7 +61,9 @@ func (c *conn) parse(text string, multi bool) (request, string, error) {
 		statement, err = nil, nil
 	}
 	if err != nil {
-		return request{}, "", syntaxError(err)
+		err = syntaxError(err)
+		c.report(text, 0, nil, err)
+		return request{}, "", err
 	}
 	return request{text: first, statement: statement, more: strings.TrimSpace(rest) != ""}, rest, nil
 }
@@ -110,7 +125,7 @@ func (c *conn) writeResult(ctx *sql.Context, r request) (ok *okPacket, err error
 	columns := describe(ctx, schema, r.statement)
 	c.writeColumnCount(len(columns))
 	c.writeColumns(columns)
-	encoder := rowEncoder{ctx: ctx, columns: columns, binary: r.binary}
+	encoder := rowEncoder{ctx: ctx, columns: columns, binary: r.binary, memory: usage.From(ctx).Hold()}
 	for done := ctx.Done(); err == nil; row, err = rows.Next(ctx) {
 		if err := c.writeRow(&encoder, row); err != nil {
 			return nil, err

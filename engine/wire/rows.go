@@ -9,6 +9,9 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
 	"github.com/dolthub/vitess/go/sqltypes"
+
+	sqlvalue "github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 // rowEncoder writes the rows of one result. Strings, numbers and times in their usual Go
@@ -18,6 +21,7 @@ type rowEncoder struct {
 	columns []column
 	binary  bool
 	scratch []byte
+	memory  usage.Hold // of the longest row so far
 }
 
 func (e *rowEncoder) appendRow(out []byte, row sql.Row) (_ []byte, err error) {
@@ -34,6 +38,11 @@ func (e *rowEncoder) appendRow(out []byte, row sql.Row) (_ []byte, err error) {
 		case row[i] != nil && c.wireType != sqltypes.Null:
 			if out, err = e.appendValue(out, c, row[i]); err != nil {
 				return nil, fmt.Errorf("column %s: %w", c.name, err)
+			}
+			if len(out) > keptBytes { // one value may stand in any number of columns
+				if err := e.memory.Set(max(e.memory.Bytes(), 2*len(out))); err != nil {
+					return nil, err
+				}
 			}
 		case e.binary:
 			out[bitmap+(i+skippedBits)/8] |= 1 << ((i + skippedBits) % 8)
@@ -73,9 +82,9 @@ func (e *rowEncoder) appendString(out []byte, c *column, value any) ([]byte, err
 	case []byte:
 		text = value
 	case float64: // the engine's own formatting would drop the sign
-		text = AppendDouble(nil, value)
+		text = sqlvalue.AppendDouble(nil, value)
 	case float32:
-		text = appendSingle(nil, value)
+		text = sqlvalue.AppendSingle(nil, value)
 	default:
 		return e.appendFormatted(out, c, value)
 	}
@@ -164,9 +173,9 @@ func (e *rowEncoder) appendFloat(out []byte, c *column, value any) ([]byte, erro
 	case e.binary:
 		return appendUint(out, math.Float64bits(f), 8), nil
 	case single:
-		return closeShort(appendSingle(append(out, 0), float32(f)), len(out)), nil
+		return closeShort(sqlvalue.AppendSingle(append(out, 0), float32(f)), len(out)), nil
 	}
-	return closeShort(AppendDouble(append(out, 0), f), len(out)), nil
+	return closeShort(sqlvalue.AppendDouble(append(out, 0), f), len(out)), nil
 }
 
 // appendFormatted sends the text that the column's type gives for value. Where the binary

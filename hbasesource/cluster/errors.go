@@ -27,10 +27,6 @@ var causes = map[string]error{
 	"RegionMovedException":           hbasesource.ErrTransient,
 	"RegionOpeningException":         hbasesource.ErrTransient,
 	"WrongRegionException":           hbasesource.ErrTransient,
-	"RegionTooBusyException":         hbasesource.ErrTransient,
-	"CallQueueTooBigException":       hbasesource.ErrTransient,
-	"CallDroppedException":           hbasesource.ErrTransient,
-	"RpcThrottlingException":         hbasesource.ErrTransient,
 	"ServerNotRunningYetException":   hbasesource.ErrTransient,
 	"PleaseHoldException":            hbasesource.ErrTransient,
 	"MasterNotRunningException":      hbasesource.ErrTransient,
@@ -65,6 +61,9 @@ func classify(address string, err error) error {
 }
 
 func classifyRemote(address string, remote *rpc.RemoteError) error {
+	if busy := asBusy(address, remote); busy != nil {
+		return busy
+	}
 	cause := causes[remote.Class]
 	switch {
 	case cause == nil && remote.DoNotRetry:

@@ -128,6 +128,9 @@ func scanRequest(scan hbasesource.Scan) (*pb.Scan, error) {
 		Column: selected.columns, Filter: selected.filter, TimeRange: selected.times, MaxVersions: selected.versions,
 		LoadColumnFamiliesOnDemand: proto.Bool(false), // the server's default may tear a row
 	}
+	if scan.SkipBlockCache {
+		request.CacheBlocks = proto.Bool(false)
+	}
 	if scan.Reverse {
 		request.Reversed, request.StartRow, request.StopRow = proto.Bool(true), hull.Stop, hull.Start
 		addFlag(request, scanIncludeStartRow, len(hull.Stop) == 0)

@@ -69,9 +69,9 @@ func (c *Call) Eval(ctx *sql.Context, row sql.Row) (any, error) {
 		return nil, f.err
 	}
 	if s, ok := v.(string); ok && value.KindOf(c.typ) == value.Binary {
-		return []byte(s), nil
+		v = []byte(s)
 	}
-	return v, nil
+	return v, charge(ctx, v)
 }
 
 // Rises reports whether the call has one argument, and never falls as that rises.
@@ -168,6 +168,7 @@ func init() {
 	} {
 		maps.Copy(definitions, group)
 	}
+	boundEnlarging()
 }
 
 // Named returns the function with that lower-case name, or nil.

@@ -45,6 +45,9 @@ func (f *frame) weights(s string, collation sql.CollationID) []int32 {
 		f.fail(sql.ErrCollationNotYetImplementedTemp.New(collation.Name()))
 		return nil
 	}
+	if !f.affords(4 * len(s)) {
+		return nil
+	}
 	weights := make([]int32, 0, len(s))
 	for s != "" {
 		r, size := rune(s[0]), 1

@@ -9,6 +9,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/internal/usage"
 )
 
 var regexpFunctions = map[string]definition{
@@ -51,6 +52,9 @@ func withRegexp(least, most int, typ typer, fn func(*frame, *regexp.Regexp) any)
 			}
 			c := last.Load()
 			if c == nil || c.pattern != pattern || c.flags != flags {
+				if !f.affords(patternWeight(pattern)) {
+					return nil
+				}
 				re, err := compileRegexp(pattern, flags, ignoresCase(collation))
 				if err != nil {
 					return f.fail(err)
@@ -61,6 +65,11 @@ func withRegexp(least, most int, typ typer, fn func(*frame, *regexp.Regexp) any)
 			return fn(f, c.re)
 		}).build(ctx, name, args)
 	}}
+}
+
+// patternWeight is about the most memory that compiling takes. A class of Unicode is a long table.
+func patternWeight(pattern string) int {
+	return 256*len(pattern) + 32<<10*(strings.Count(pattern, `\`)+strings.Count(pattern, "[:"))
 }
 
 func compileRegexp(pattern, flags string, ignoreCase bool) (*regexp.Regexp, error) {
@@ -122,7 +131,16 @@ func (f *frame) matches(re *regexp.Regexp, s string, position, occurrence int64)
 	if occurrence == 0 {
 		limit = -1
 	}
+	// A few more matches than the statement has memory for are enough to refuse.
+	matchBytes := 64 + 16*re.NumSubexp()
+	if limit < 0 || limit > usage.LargeValue {
+		most := int(usage.From(f.ctx).Limit()/int64(matchBytes)) + usage.LargeValue
+		limit = int(min(uint(limit), uint(most))) // -1 is the largest
+	}
 	all := re.FindAllStringSubmatchIndex(s[start:], limit)
+	if !f.affords(len(all) * matchBytes) {
+		return nil
+	}
 	for _, match := range all {
 		for i := range match {
 			if match[i] >= 0 {

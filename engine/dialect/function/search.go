@@ -45,9 +45,13 @@ func findInSet(f *frame, collation sql.CollationID) any {
 	if set == "" {
 		return int64(0)
 	}
-	return int64(1 + slices.IndexFunc(strings.Split(set, ","), func(item string) bool {
-		return slices.Equal(f.weights(item, collation), wanted)
-	}))
+	var position int64
+	for item := range strings.SplitSeq(set, ",") {
+		if position++; slices.Equal(f.weights(item, collation), wanted) {
+			return position
+		}
+	}
+	return int64(0)
 }
 
 func replace(f *frame) any {
@@ -63,9 +67,20 @@ func substringIndex(f *frame) any {
 	if delimiter == "" {
 		return ""
 	}
-	parts := strings.Split(s, delimiter)
-	if count := int64(len(parts)); n < 0 {
-		return strings.Join(parts[max(count+n, 0):], delimiter)
+	count := int64(strings.Count(s, delimiter))
+	after := func(delimiters int64) (at int) {
+		for range delimiters {
+			at += strings.Index(s[at:], delimiter) + len(delimiter)
+		}
+		return at
 	}
-	return strings.Join(parts[:min(n, int64(len(parts)))], delimiter)
+	switch {
+	case n == 0:
+		return ""
+	case n < 0:
+		return s[after(max(count+1+n, 0)):]
+	case n > count:
+		return s
+	}
+	return s[:after(n)-len(delimiter)]
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	stock "github.com/dolthub/go-mysql-server/sql/expression/function"
 
+	"github.com/hsqld/hsqld/engine/budget"
 	"github.com/hsqld/hsqld/engine/dialect/value"
 )
 
@@ -95,12 +96,12 @@ func (c chars) slice(skipped, n int64) string {
 }
 
 // maxText is MySQL's default max_allowed_packet, beyond which a text function gives NULL.
-const maxText = 64 << 20
+const maxText = budget.MaxValueBytes
 
 // fits reports whether a result may have that many bytes, and makes it NULL if not.
 func (f *frame) fits(bytes int64) bool {
 	if bytes > maxText {
-		value.Warn(f.ctx, "Result of %.64s was larger than max_allowed_packet (%d) - truncated", f.pattern, maxText)
+		warnTooLarge(f.ctx, f.pattern)
 		f.null = true
 	}
 	return !f.null
@@ -108,8 +109,12 @@ func (f *frame) fits(bytes int64) bool {
 
 func concat(f *frame) any {
 	var out strings.Builder
-	for i := 0; i < len(f.args) && f.fits(int64(out.Len())); i++ {
-		out.WriteString(f.text(i))
+	for i := range f.args {
+		s := f.text(i)
+		if !f.fits(int64(out.Len() + len(s))) {
+			return nil
+		}
+		out.WriteString(s)
 	}
 	return out.String()
 }
@@ -183,6 +188,9 @@ func reverse(f *frame) any {
 		slices.Reverse(bytes)
 		return bytes
 	}
+	if !f.affords(4 * len(c.s)) {
+		return nil
+	}
 	runes := []rune(c.s)
 	slices.Reverse(runes)
 	return string(runes)
@@ -196,7 +204,11 @@ func insert(f *frame) any {
 	if n < 0 || n > many {
 		n = many
 	}
-	return c.slice(0, position-1) + inserted + c.slice(position-1+n, many)
+	before, after := c.slice(0, position-1), c.slice(position-1+n, many)
+	if !f.fits(int64(len(before) + len(inserted) + len(after))) {
+		return nil
+	}
+	return before + inserted + after
 }
 
 func toHex(f *frame) any {

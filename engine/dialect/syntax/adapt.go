@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/hsqld/hsqld/engine/dialect/function"
@@ -15,7 +16,8 @@ import (
 // adapter changes the tree of one statement, in two passes: its shape, and then its operators.
 type adapter struct {
 	restore   func(node any)
-	last      func(node any) any  // the Parser's Adapt
+	last      func(node any) any // the Parser's Adapt
+	withs     expansion
 	assigned  []string            // user variables
 	spellings map[string][]string // of aggregates, by their lower case
 }
@@ -40,28 +42,48 @@ func (a *adapter) adapt(statement *ast.Statement, length int) error {
 			return err
 		}
 	}
-	return nil
+	if a.withs == nil {
+		return nil
+	}
+	_, err := a.withs.uses(statement)
+	return err
 }
 
 func (a *adapter) reshape(node any) (any, error) {
 	a.restore(node)
 	switch n := node.(type) {
+	case *ast.ColumnDefinition:
+		if fraction := size(n.Type.Length, 0); strings.EqualFold(n.Type.Type, "time") && fraction <= value.MaxFraction {
+			n.Type.ResolvedType = value.TimeType(fraction)
+		}
+	case *ast.SetVarExpr:
+		if _, _, known := sql.SystemVariables.GetGlobal(n.Name.Name.String()); !known && n.Scope == ast.SetScope_None && n.Name.Qualifier.IsEmpty() {
+			n.Scope = ast.SetScope_Session // or else it is reported as an unknown column
+		}
 	case *ast.Explain:
 		n.Plan = true // the other form is a placeholder row
 	case *ast.Select:
-		if len(n.From) > maxTables {
-			return nil, errTooComplex
+		if err := checkSelect(n); err != nil {
+			return nil, err
 		}
 		err := splitGrouping(n)
 		if n.QueryOpts.Distinct {
 			orderDistinctByName(n)
 		}
 		return n, err
+	case *ast.With:
+		if a.withs == nil {
+			a.withs = expansion{}
+		}
+		return n, a.withs.define(n)
 	case *ast.ComparisonExpr:
 		return expandQuantifier(n), nil
 	case *ast.BinaryExpr:
 		n.Left, n.Right = unroundedAverage(n.Left), unroundedAverage(n.Right)
 	case *ast.FuncExpr:
+		if n.Name.EqualString("cume_dist") && n.Over != nil {
+			return cumulativeDistribution(n.Over)
+		}
 		if n.Distinct && n.Over != nil {
 			return nil, value.Unsupported("DISTINCT in a window function", "take the distinct rows in a derived table")
 		}
@@ -94,6 +116,8 @@ func (a *adapter) bind(node any) (any, error) {
 		}
 	case *ast.With:
 		keepRecursiveTypes(n)
+	case *ast.ValuesStatement:
+		widenFirstRow(n)
 	case *ast.ColName:
 		if name := variableName(n); name != "" && slices.Contains(a.assigned, name) {
 			return bind(n, function.Variable(name), n), nil

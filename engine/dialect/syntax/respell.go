@@ -96,6 +96,10 @@ func (r *respeller) word(t token) token {
 		r.quoteKeywords && extraKeywords[lower] && (!r.peek().is("(") || r.previous.is("table") || r.previous.is("exists") || r.previous.is("into")):
 		r.set(t, "`"+t.text+"`")
 	case r.previous.is("."):
+	case t == r.first && lower == "do":
+		r.set(t, "SELECT")
+	case t == r.first && (lower == "describe" || lower == "desc"):
+		return r.describeColumn(t)
 	case lower == "case" && !r.previous.is("end"):
 		r.open = append(r.open, bracket{closer: "end"})
 	case lower == "n" && strings.HasPrefix(r.sql[t.end():], "'"),

@@ -10,9 +10,10 @@ import (
 // walker visits every node of a tree, children first, and may replace it. It uses reflection
 // because ast.Walk cannot replace and skips some clauses, such as the WITH of a UNION.
 type walker struct {
-	visit  func(node any) (any, error)
-	depth  int
-	budget int // of visits: rewrites share subtrees, and nested ones would multiply them
+	visit      func(node any) (any, error)
+	depth      int
+	subqueries int // around the node
+	budget     int // of visits: rewrites share subtrees, and nested ones would multiply them
 }
 
 // walk visits what is in or under v, which must be settable.
@@ -46,10 +47,15 @@ func (w *walker) node(slot reflect.Value) error {
 		return nil
 	case *ast.AndExpr, *ast.OrExpr:
 		cost = 1
+	case *ast.Subquery:
+		if w.subqueries++; w.subqueries > maxSubqueries {
+			return ErrTooComplex
+		}
+		defer func() { w.subqueries-- }()
 	}
 	w.budget--
 	if w.depth += cost; w.budget < 0 || w.depth > maxDepth+20*levelCost { // the statement around a chain is free
-		return errTooComplex
+		return ErrTooComplex
 	}
 	inner := reflect.Indirect(reflect.ValueOf(node))
 	if inner.Kind() == reflect.Struct && !inner.CanSet() { // held by value in an interface

@@ -2,7 +2,6 @@ package value
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/hex"
 	"strings"
 
@@ -13,17 +12,17 @@ import (
 
 // Key returns a 128-bit digest, in hexadecimal, that is the same for rows that are not distinct.
 func Key(ctx *sql.Context, row sql.Row, types []sql.Type) (string, error) {
+	const longKey = 64 << 10
 	var key []byte
 	for i, v := range row {
-		if v == nil {
-			key = append(key, 0)
-			continue
-		}
-		s, err := canonical(ctx, v, types[i])
-		if err != nil {
+		var err error
+		if key, err = AppendKey(ctx, key, v, types[i]); err != nil {
 			return "", err
 		}
-		key = append(binary.AppendUvarint(key, uint64(len(s))+1), s...)
+		if len(key) > longKey { // one large value may stand in any number of columns
+			digest := xxh3.Hash128(key).Bytes()
+			key = append(key[:0], digest[:]...)
+		}
 	}
 	digest := xxh3.Hash128(key).Bytes()
 	return hex.EncodeToString(digest[:]), nil

@@ -1,0 +1,116 @@
+package function
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/dolthub/go-mysql-server/sql"
+	stock "github.com/dolthub/go-mysql-server/sql/expression/function"
+	"github.com/dolthub/go-mysql-server/sql/types"
+
+	"github.com/hsqld/hsqld/engine/budget"
+	"github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/internal/usage"
+)
+
+var errTooDeep = value.Errorf(3157, "22032", "The JSON document exceeds the maximum depth of %d.", budget.MaxJSONDepth)
+
+// charge counts a large result against the statement's memory for as long as it is in use.
+func charge(ctx *sql.Context, result any) error {
+	switch v := result.(type) {
+	case string:
+		if len(v) >= usage.LargeValue {
+			return usage.Track(usage.From(ctx), unsafe.StringData(v), len(v)) //nolint:gosec // only its identity is used
+		}
+	case []byte:
+		if len(v) >= usage.LargeValue {
+			return usage.Track(usage.From(ctx), &v[0], len(v))
+		}
+	}
+	return nil
+}
+
+// afford checks that the statement has room for memory that is needed only for a moment.
+func afford(ctx *sql.Context, bytes int) error {
+	if bytes < usage.LargeValue {
+		return nil
+	}
+	hold := usage.From(ctx).Hold()
+	defer hold.Release()
+	return hold.Set(bytes)
+}
+
+func (f *frame) affords(bytes int) bool {
+	err := afford(f.ctx, bytes)
+	f.fail(err)
+	return err == nil
+}
+
+// enlarging are the stock functions whose result can be much larger than any one argument.
+var enlarging = []string{
+	"quote", "to_base64", "export_set", "make_set", "uncompress", "json_quote", "json_pretty",
+	"json_array", "json_object", "json_set", "json_insert", "json_replace", "json_array_append",
+	"json_array_insert", "json_merge", "json_merge_preserve", "json_merge_patch", "json_extract",
+}
+
+// boundEnlarging puts the enlarging functions under max_allowed_packet.
+func boundEnlarging() {
+	for _, fn := range stock.BuiltIns {
+		name := fn.FunctionName()
+		if !slices.Contains(enlarging, name) {
+			continue
+		}
+		inner, ok := definitions[name]
+		if !ok {
+			inner = definition{0, many, func(ctx *sql.Context, _ string, args []sql.Expression) (sql.Expression, error) {
+				return fn.NewInstance(ctx, args)
+			}}
+		}
+		definitions[name] = definition{inner.least, inner.most, func(ctx *sql.Context, name string, args []sql.Expression) (sql.Expression, error) {
+			call, err := inner.build(ctx, name, args)
+			if err != nil {
+				return nil, err
+			}
+			return &bounded{call}, nil
+		}}
+	}
+}
+
+// bounded is a stock function that gives NULL in place of too large a value.
+type bounded struct{ sql.Expression }
+
+func (b *bounded) IsNullable(*sql.Context) bool { return true }
+
+func (b *bounded) CollationCoercibility(ctx *sql.Context) (sql.CollationID, byte) {
+	return sql.GetCoercibility(ctx, b.Expression)
+}
+
+func (b *bounded) WithChildren(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
+	call, err := b.Expression.WithChildren(ctx, args...)
+	return &bounded{call}, err
+}
+
+func (b *bounded) Eval(ctx *sql.Context, row sql.Row) (any, error) {
+	result, err := b.Expression.Eval(ctx, row)
+	if err != nil {
+		return nil, err
+	}
+	var size, depth int
+	if document, ok := result.(types.JSONDocument); ok {
+		size, depth = budget.Document(document.Val)
+	} else {
+		size = budget.Value(result)
+	}
+	switch {
+	case depth > budget.MaxJSONDepth:
+		return nil, errTooDeep
+	case size > maxText:
+		warnTooLarge(ctx, b.String())
+		return nil, nil
+	}
+	return result, charge(ctx, result)
+}
+
+func warnTooLarge(ctx *sql.Context, call string) {
+	value.Warn(ctx, "Result of %.64s was larger than max_allowed_packet (%d) - truncated", call, maxText)
+}
