@@ -52,6 +52,7 @@ func (b workbook) addChart(sheet Sheet, columns []Column, rows int) error {
 	if sheet.Title == "" {
 		sheet.Title = columns[1].Name + " by " + columns[0].Name
 	}
+	labels := excelize.Font{Color: "404040"} // the default is nearly white
 	name, last := strings.ReplaceAll(sheet.Name, "'", "''"), 'A'+len(columns)-1
 	return b.AddChart(sheet.Name, fmt.Sprintf("%c2", last+2), &excelize.Chart{
 		Type: excelize.Col,
@@ -61,8 +62,8 @@ func (b workbook) addChart(sheet Sheet, columns []Column, rows int) error {
 			Values:     fmt.Sprintf("'%s'!$%c$2:$%[2]c$%d", name, last, rows+1),
 		}},
 		Title:      title(sheet.Title),
-		XAxis:      excelize.ChartAxis{Title: title(columns[0].Name)},
-		YAxis:      excelize.ChartAxis{Title: title(columns[1].Name), MajorGridLines: true},
+		XAxis:      excelize.ChartAxis{Font: labels, Title: title(columns[0].Name)},
+		YAxis:      excelize.ChartAxis{Font: labels, Title: title(columns[1].Name), MajorGridLines: true},
 		Legend:     excelize.ChartLegend{Position: "none"},
 		VaryColors: new(false),
 		Dimension:  excelize.ChartDimension{Width: 800, Height: 450},

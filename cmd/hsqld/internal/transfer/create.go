@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,8 @@ const (
 	maxFractionDigits, minWhole = 6, 12
 )
 
+var totalLabel = regexp.MustCompile(`(?i)^"\s*((grand |sub)?totals?|sum):?\s*"$`)
+
 // createTable makes the table that the survey found, and shows its DDL.
 func (im *importer) createTable(ctx context.Context, conn *sql.Conn) error {
 	key, err := im.chooseKey()
@@ -28,6 +31,9 @@ func (im *importer) createTable(ctx context.Context, conn *sql.Conn) error {
 	for _, c := range im.columns {
 		if c.key && c.firstNull != nil {
 			return c.firstNull.because("is no value, and a part of the key needs one")
+		}
+		if c.spoiler != nil && totalLabel.MatchString(c.spoiler.text) {
+			return c.spoiler.because("seems to label a row of totals: remove that row, or create the table first")
 		}
 		typeName := c.chooseType()
 		if im.Files && !c.key && !c.binary {

@@ -3,8 +3,11 @@ package transfer
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"strconv"
 	"time"
+
+	"golang.org/x/text/width"
 )
 
 var errLossy = errors.New("would lose something")
@@ -46,6 +49,9 @@ func readingsFor(s Spelling, classes ...class) (readings []*reading) {
 // read sets plain. With no domain the type is yet to be chosen, and only what loses nothing is read.
 func (r *reading) read(f field, d *domain) (err error) {
 	text := bytes.TrimSpace(f.text)
+	if d != nil && len(text) > 0 && text[len(text)-1]-'0' > 9 {
+		text = respell(text)
+	}
 	switch {
 	case d == nil && (f.form == verbatim || f.form == binary):
 		return errLossy
@@ -73,6 +79,14 @@ func (r *reading) read(f field, d *domain) (err error) {
 		r.plain, err = readNumber(r.plain[:0], text, r.decimalMark)
 	}
 	return err
+}
+
+var accountantsMinus = regexp.MustCompile(`^(?:\(([\d.].*)\)|([\d.].*)-)$`)
+
+// respell turns full-width digits, (5) and 5- into the usual forms. They are sure to be numbers
+// only in a column that is known to hold numbers.
+func respell(text []byte) []byte {
+	return accountantsMinus.ReplaceAll(width.Fold.Bytes(text), []byte("-$1$2"))
 }
 
 // widen makes room for the last value in the type that will be chosen.

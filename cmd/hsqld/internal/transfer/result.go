@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hsqld/hsqld/engine/wire"
+	sqlvalue "github.com/hsqld/hsqld/engine/dialect/value"
 )
 
 // Kind is what a writer needs to know of a column's type.
@@ -98,7 +98,7 @@ func (s *speller) Scan(value any) error {
 	case int64:
 		s.buffer = strconv.AppendInt(s.buffer[:0], value, 10)
 	case float64:
-		s.buffer = wire.AppendDouble(s.buffer[:0], value)
+		s.buffer = sqlvalue.AppendDouble(s.buffer[:0], value)
 	default:
 		s.buffer = fmt.Append(s.buffer[:0], value)
 	}

@@ -125,7 +125,7 @@ func (im *importer) arrange(row []field, l layout, at place, fields []field) err
 		case i < len(l.targets) && l.targets[i] >= 0:
 			row[l.targets[i]] = im.interpret(f, l)
 		case (i >= len(l.targets) || l.names[i] == "") && !f.isBlank():
-			return fmt.Errorf("%s, column %d: %s is under no column name: quote a value that holds the delimiter, or name the columns with --columns",
+			return fmt.Errorf("%s, column %d: %s is under no column name: quote a value that holds the delimiter, pass over lines above the header with --skip, or give --columns",
 				at, i+1, shown(f.text))
 		}
 	}

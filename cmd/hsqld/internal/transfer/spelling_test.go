@@ -101,6 +101,15 @@ func TestFlagsSettleWhatAFileLeavesOpen(t *testing.T) {
 	b.Expect("SELECT * FROM t ORDER BY a", "NULL|NULL|NULL", `1234|2024-01-02|"Zoë`)
 }
 
+func TestALedgersSpellings(t *testing.T) {
+	b := inMemory(t)
+	_, err := b.try(Import{}, b.file("in.csv", "id,total\n1,2\nTotal,2\n"))
+	expectError(t, err, "line 3", "row of totals")
+	b.Exec(ordersDDL)
+	b.load(Import{}, b.file("in.csv", "id,total\n1,(0.25)\n2,3.5-\n３,１２．５\n"))
+	b.Expect("SELECT id, total FROM t", "1|-0.25", "2|-3.50", "3|12.50")
+}
+
 func TestANewTableLosesNothing(t *testing.T) {
 	b := inMemory(t)
 	for _, c := range []struct{ first, last, wantType, want string }{
