@@ -18,8 +18,11 @@ func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sq
 	a := analyzer.NewBuilder(provider).AddOverrides(overrides).Build()
 	// It mixes up a derived table with the table inside it, and loses the result set under LIMIT.
 	replaceRule(a, "replaceSubqueries", nil)
+	// It compares across types wrongly, and lets a scalar subquery give many rows.
+	replaceRule(a, "unnestInSubqueries", nil)
 	replaceRule(a, "applyDefaultSelectLimit", applySelectLimit)
 	replaceRule(a, "optimizeJoins", keepOuterLaterals())
+	replaceRule(a, "validateGroupBy", allowConstantsBesideAggregates())
 	last := a.Batches[len(a.Batches)-1]
 	last.Rules = slices.Insert(slices.Clone(last.Rules), len(last.Rules)-1, analyzer.Rule{Id: last.Rules[0].Id, Apply: useExactKeys})
 	return sqle.New(a, nil)
@@ -42,6 +45,7 @@ func replaceRule(a *analyzer.Analyzer, name string, apply analyzer.RuleFunc) {
 }
 
 func init() {
+	fixSettings()
 	// The analyzer has one place for functions that win over its own, and it is global.
 	analyzer.ExternalFunctionProvider = functions{}
 	// While this list is empty, a plain SELECT takes a private list of rules and skips ours.

@@ -11,6 +11,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/iters"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 
+	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/engine/scan"
 )
 
@@ -27,7 +28,9 @@ func (p planner) scanOf(resolved *plan.ResolvedTable) sql.Node {
 	firstID, _ := resolved.Columns().Next(1)
 	for index, column := range source.Table.Columns {
 		if at := len(n.outputs); at < len(n.schema) && n.schema[at].Name == column.Name {
-			n.ids = append(n.ids, firstID+sql.ColumnId(index))
+			if n.ids = append(n.ids, firstID+sql.ColumnId(index)); column.Role == mapping.RawRow {
+				n.ids[at] = slices.Max(columnIDs(resolved.Columns()))
+			}
 			n.outputs = append(n.outputs, expression.NewGetField(index, column.Type, column.Name, column.Nullable))
 		}
 	}
@@ -199,7 +202,7 @@ func (p planner) limited(n sql.Node, rows int64) (sql.Node, error) {
 			return nil, fmt.Errorf("OFFSET: %w", err)
 		}
 		rows += skipped
-	case *plan.Project, *plan.SubqueryAlias:
+	case *plan.Project, *plan.SubqueryAlias, *aheadNode:
 	default:
 		return n, nil
 	}

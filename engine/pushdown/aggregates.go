@@ -121,7 +121,9 @@ func (a aggregate) addTo(into *aggregation, r *read) error {
 		return nil
 	}
 	input, err := r.compute(a.args[0], scan.ValueOnly)
-	if a.function == sum {
+	if a.function == sum && err == nil && a.addFormula(into, r, input) {
+		return nil
+	} else if a.function == sum {
 		accumulate(into,
 			func() *boxedTotals { return &boxedTotals{column: input.Column} },
 			func(t *boxedTotals, group int32) (any, error) {

@@ -96,7 +96,7 @@ func (p planner) resolve(n *scanNode, field *expression.GetField) (sql.Expressio
 
 // parameter stands for a column of an enclosing query. It gets its value when the node runs.
 type parameter struct {
-	field    *expression.GetField
+	field    sql.Expression // or a subquery with one value
 	position int
 	value    any
 }
@@ -113,7 +113,7 @@ func (p *parameter) WithChildren(*sql.Context, ...sql.Expression) (sql.Expressio
 }
 
 func (p *parameter) CollationCoercibility(ctx *sql.Context) (sql.CollationID, byte) {
-	return p.field.CollationCoercibility(ctx)
+	return sql.GetCoercibility(ctx, p.field)
 }
 
 // withValues gives the parameters in e their values.

@@ -83,6 +83,9 @@ func (t *translator) comparison(e expression.Comparer, accepted outcomes, want b
 			return t.tuples(left, right, accepted, want), ""
 		}
 	}
+	if pair := t.pair(subject, constant, accepted, want); pair != nil {
+		return pair, ""
+	}
 	if isConstant(t.ctx, subject) {
 		subject, constant, accepted = constant, subject, accepted.mirrored()
 	}

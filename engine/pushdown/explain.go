@@ -91,6 +91,11 @@ func prepareExplain(ctx *sql.Context, n sql.Node) (err error) {
 }
 
 func (n *scanNode) explain(ctx *sql.Context, describeWay func(*read) ([]string, error)) error {
+	for _, subquery := range n.constants() {
+		if err := prepareExplain(ctx, subquery); err != nil {
+			return err
+		}
+	}
 	known := *n
 	known.conjuncts = nil
 	var perRow []sql.Expression
@@ -117,7 +122,7 @@ func (n *scanNode) explain(ctx *sql.Context, describeWay func(*read) ([]string, 
 		lines = append(lines, "checked in the gateway: "+list(n.conjuncts))
 	}
 	if len(perRow) > 0 {
-		lines = append(lines, "pushed anew for each outer row: "+list(perRow))
+		lines = append(lines, n.describeLate(perRow))
 	}
 	n.state.explanation, n.state.stats = slices.Concat(lines, way, r.describeVerdicts()), new(hbasesource.Stats)
 	return nil
@@ -142,6 +147,9 @@ func (r *read) describeRequest() ([]string, error) {
 	lines := []string{keys, fmt.Sprintf("regions: %d of %d", len(reached), len(regions)), "cells: " + cmp.Or(list(cells), "none, keys only")}
 	if request.Filter != nil {
 		lines = append(lines, "HBase filter: "+request.Filter.String())
+	}
+	if r.Words != nil {
+		lines = append(lines, "split into words: "+shorten(r.Words.Text))
 	}
 	if !r.AsOf.IsZero() {
 		lines = append(lines, "as of: "+r.AsOf.UTC().Format(time.RFC3339Nano))
@@ -238,6 +246,9 @@ func (n *scanNode) String() string {
 	if s := n.state.stats; s != nil && n.state.ran {
 		lines = append(lines, fmt.Sprintf("actual: rows=%d bytes=%d calls=%d retries=%d cache hits=%d",
 			s.Rows.Load(), s.Bytes.Load(), s.Calls.Load(), s.Retries.Load(), n.state.cacheHits.Load()))
+	}
+	for _, subquery := range n.constants() {
+		lines = append(lines, subquery.String())
 	}
 	return tree("HBaseScan "+n.source.Table.Source.String(), lines...)
 }

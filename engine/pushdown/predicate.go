@@ -47,6 +47,8 @@ func (t *translator) where(e sql.Expression, want bool) vector.Predicate {
 		return t.join(expression.SplitConjunction(t.ctx, e), want, want)
 	case *expression.Or:
 		return t.join(splitDisjunction(nil, e), !want, want)
+	case *keyList:
+		return e.predicate(t)
 	case *expression.Between:
 		return t.where(expression.NewAnd(expression.NewGreaterThanOrEqual(e.Val, e.Lower), expression.NewLessThanOrEqual(e.Val, e.Upper)), want)
 	}

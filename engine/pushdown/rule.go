@@ -42,6 +42,7 @@ var Install = sync.OnceFunc(func() {
 		panic("go-mysql-server no longer assigns field indexes first among its last rules")
 	}
 	analyzer.OnceAfterAll = slices.Insert(analyzer.OnceAfterAll, 0, analyzer.Rule{Id: next, Apply: apply})
+	takeOverJoins()
 
 	for _, name := range []string{Variable, CacheVariable} {
 		sql.SystemVariables.AddSystemVariables([]sql.SystemVariable{&sql.MysqlSystemVariable{
@@ -80,6 +81,9 @@ func (p planner) rewrite(n sql.Node) (sql.Node, error) {
 	if derived, ok := n.(*plan.SubqueryAlias); ok {
 		p.outer = p.outer.Union(derived.Correlated)
 	}
+	if joined, err := p.joins(n); joined != nil || err != nil {
+		return joined, err
+	}
 	n, _, err := transform.OneNodeExpressions(p.ctx, n, p.rewriteSubquery)
 	if err != nil {
 		return nil, err
@@ -96,7 +100,7 @@ func (p planner) rewrite(n sql.Node) (sql.Node, error) {
 	if n, err = p.rewriteChildren(n); err != nil {
 		return nil, err
 	}
-	return p.absorb(n)
+	return p.lookAhead(p.absorb(n))
 }
 
 func (p planner) rewriteSubquery(_ *sql.Context, e sql.Expression) (sql.Expression, transform.TreeIdentity, error) {
@@ -129,7 +133,7 @@ func (p planner) rewriteChildren(n sql.Node) (sql.Node, error) {
 // readsChildren reports whether a node wants only the rows of its children, unlike DDL or SHOW.
 func readsChildren(n sql.Node) bool {
 	switch n.(type) {
-	case *plan.Project, *plan.Filter, *plan.TableAlias, *plan.SubqueryAlias, *plan.JoinNode, *plan.HashLookup,
+	case Consumer, *plan.Project, *plan.Filter, *plan.TableAlias, *plan.SubqueryAlias, *plan.JoinNode, *plan.HashLookup,
 		*plan.RangeHeap, *plan.CachedResults, *plan.Max1Row, *plan.GroupBy, *plan.Having, *plan.Window,
 		*plan.Distinct, *plan.OrderedDistinct, *plan.Sort, *plan.TopN, *plan.Limit, *plan.Offset,
 		*plan.SetOp, *plan.RecursiveCte, *plan.Into:
@@ -140,6 +144,11 @@ func readsChildren(n sql.Node) bool {
 
 // absorb returns n, or a node that does the work of n and its child.
 func (p planner) absorb(n sql.Node) (sql.Node, error) {
+	if join, ok := n.(*plan.JoinNode); ok && !p.off {
+		if split := p.tokenized(join); split != nil {
+			return split, nil
+		}
+	}
 	if limit, ok := n.(*plan.Limit); ok && !p.off {
 		return p.limit(limit)
 	}

@@ -52,6 +52,7 @@ type scanNode struct {
 type runState struct {
 	used      []bool // by output; nil if all are
 	replay    replay
+	batch     *batch // if not nil, it answers for the runs of a correlated subquery
 	ran       bool
 	cacheHits atomic.Int64
 
@@ -103,6 +104,9 @@ func (n *scanNode) run(ctx *sql.Context, outer sql.Row, start func(*read) (sql.R
 				return nil, err
 			}
 		}
+		if rows := n.state.batch.rows(ctx, values); rows != nil {
+			return rows, nil
+		}
 		r, err := n.newRead(ctx, values)
 		if err != nil {
 			return nil, err
@@ -129,7 +133,7 @@ func (n *scanNode) newRead(ctx *sql.Context, values sql.Row) (*read, error) {
 		return nil, err
 	}
 	query.Stats, query.Plain = n.state.stats, n.off
-	if query.CacheHits = &n.state.cacheHits; len(n.parameters) > 0 {
+	if query.CacheHits = &n.state.cacheHits; len(n.parameters) > len(n.constants()) {
 		query.NoCache = "the read is repeated for each outer row"
 	} else if !isOn(ctx, CacheVariable) {
 		query.NoCache = CacheVariable + " is off"

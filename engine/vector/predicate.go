@@ -9,7 +9,7 @@ import (
 	"github.com/hsqld/hsqld/hbasesource/span"
 )
 
-// Predicate says for which rows a condition is true: an *In, an And, an Or or a Hinted.
+// Predicate says for which rows a condition is true: an *In, a Pair, an And, an Or or a Hinted.
 // There is no NOT: with NULL about, it is safest to negate at the leaves, before they are built.
 type Predicate interface {
 	// Keep removes the rows that fail from the list, in place.

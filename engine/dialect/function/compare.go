@@ -108,17 +108,9 @@ func comparedAs(ctx *sql.Context, e sql.Expression, t sql.Type) sql.Expression {
 	}, e).fold(ctx)
 }
 
-// InSubquery is x IN (rows). The stock one first rounds x to the type of the rows, so a value that
-// this changes must not match.
+// InSubquery is x IN (rows), as the analyzer knows it. InRows makes it compare rightly.
 func InSubquery(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
-	x, t := args[0], args[1].Type(ctx)
-	in := plan.NewInSubquery(ctx, x, args[1])
-	kind, wanted := kindOf(ctx, x), value.KindOf(t)
-	if !wanted.Exact() && !wanted.Dated() || kind == value.Other || kind == wanted && kind.Integer() || x.Type(ctx).Equals(t) {
-		return in, nil
-	}
-	unchanged, err := compare(ctx, "<=>", x, convert(ctx, x, t))
-	return expression.NewAnd(unchanged, in), err
+	return plan.NewInSubquery(ctx, args[0], args[1]), nil
 }
 
 // comparisonType returns the type in which two expressions compare, or nil if they need none.
