@@ -84,7 +84,7 @@ func (im *importer) rowsWithKey(ctx context.Context, conn *sql.Conn, places []pl
 
 // keyOrder returns the place of each part of the key among the importer's columns, or -1.
 func (im *importer) keyOrder(ctx context.Context, conn *sql.Conn) (key []int, err error) {
-	rows, err := conn.QueryContext(ctx, "SHOW INDEX FROM "+im.table.quoted()) //nolint:rowserrcheck // ResultOf checks
+	rows, err := conn.QueryContext(ctx, "SHOW INDEX FROM "+im.table.quoted())
 	if err != nil {
 		return nil, err
 	}

@@ -59,7 +59,7 @@ func (r *reading) read(f field, d *domain) (err error) {
 		return errors.New("is a number: format the cell as a date")
 	case r.class == dateClass:
 		found, err := readDate(text, r.order)
-		if err == nil && d == nil && (found.shifted || len(text) == len("20060102") && bytes.IndexAny(text, "-/. ") < 0) {
+		if err == nil && d == nil && (found.shifted || len(text) == len("20060102") && !bytes.ContainsAny(text, "-/. ")) {
 			return errLossy
 		}
 		r.plain, r.shortYear = appendDate(r.plain[:0], found.Time), found.shortYear

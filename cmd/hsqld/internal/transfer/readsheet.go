@@ -40,7 +40,7 @@ func (im *importer) readSheet(in *input, use func(recordReader) error) error {
 		return fmt.Errorf("%s is no xlsx workbook that can be read (%w): save it as xlsx or CSV", in.name, err)
 	}
 	defer book.Close()
-	sheet, err := im.chooseSheet(book, in)
+	sheet, err := im.chooseSheet(book)
 	if err != nil {
 		return fmt.Errorf("%s: %w", in.name, err)
 	}
@@ -61,7 +61,7 @@ func (im *importer) readSheet(in *input, use func(recordReader) error) error {
 	return use(r.read)
 }
 
-func (im *importer) chooseSheet(book *excelize.File, in *input) (string, error) {
+func (im *importer) chooseSheet(book *excelize.File) (string, error) {
 	sheets := book.GetSheetList()
 	if im.Sheet != "" {
 		if !slices.ContainsFunc(sheets, func(name string) bool { return strings.EqualFold(name, im.Sheet) }) {
