@@ -1,23 +1,34 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.TimeZone;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.RegionMetrics;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.BufferedMutator;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /**
  * The benchmark's Java side: one Phoenix connection and HBase's Admin, kept warm.
@@ -28,6 +39,8 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 public class Phoenix {
   private static final String SEALED = "hsqld.bench.sealed";
   private static final int ROWS_PER_COMMIT = 5000;
+  private static final Pattern DECIMAL = Pattern.compile("-?\\d+\\.\\d+");
+  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
   private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
   private final PrintWriter out = new PrintWriter(System.out, false, StandardCharsets.UTF_8);
@@ -43,6 +56,7 @@ public class Phoenix {
   }
 
   public static void main(String[] args) throws Exception {
+    TimeZone.setDefault(TimeZone.getTimeZone("UTC")); // the zone of Phoenix's date literals
     try {
       new Phoenix().serve();
     } catch (Exception e) {
@@ -69,6 +83,8 @@ public class Phoenix {
       case "seal" -> seal(TableName.valueOf(args.get(0)));
       case "execute" -> execute(args.get(0));
       case "upsert" -> upsert(args.get(0));
+      case "put" -> put(TableName.valueOf(args.get(0)));
+      case "crowd" -> crowd(args);
       case "time", "answer" -> query(args.get(0), args.subList(1, args.size()), verb.equals("answer"));
       default -> throw new IllegalArgumentException("unknown request " + verb);
     };
@@ -130,12 +146,81 @@ public class Phoenix {
     return rows;
   }
 
+  /** Writes the lines that follow, up to an empty one, as a Java program does without SQL. */
+  private long put(TableName table) throws Exception {
+    byte[] family = Bytes.toBytes("d");
+    long rows = 0;
+    try (BufferedMutator mutator = admin.getConnection().getBufferedMutator(table)) {
+      for (String line; !(line = in.readLine()).isEmpty(); rows++) {
+        String[] f = line.split("\t", -1);
+        mutator.mutate(new Put(Bytes.add(Bytes.toBytes(f[0]), Bytes.toBytes(Long.parseLong(f[1]))))
+            .addColumn(family, Bytes.toBytes("ip"), Bytes.toBytes(f[2]))
+            .addColumn(family, Bytes.toBytes("page"), Bytes.toBytes(f[3]))
+            .addColumn(family, Bytes.toBytes("status"), Bytes.toBytes(Integer.parseInt(f[4])))
+            .addColumn(family, Bytes.toBytes("bytes"), Bytes.toBytes(Integer.parseInt(f[5])))
+            .addColumn(family, Bytes.toBytes("agent"), Bytes.toBytes(f[6])));
+      }
+    }
+    return rows;
+  }
+
+  /**
+   * Runs many clients at once and prints the nanoseconds of each query. The arguments are the
+   * clients, their milliseconds, the points to a chart, the point query with two values, and the charts.
+   */
+  private int crowd(List<String> args) throws Exception {
+    int clients = Integer.parseInt(args.get(0));
+    long end = System.currentTimeMillis() + Long.parseLong(args.get(1));
+    List<String> charts = args.subList(6, args.size());
+    List<Callable<Object>> work = new ArrayList<>();
+    for (int i = 0; i < clients; i++) {
+      int first = i;
+      work.add(() -> {
+        try (java.sql.Connection own = DriverManager.getConnection("jdbc:phoenix");
+            PreparedStatement point = bind(own.prepareStatement(args.get(3)), args.subList(4, 6))) {
+          for (int chart = first; System.currentTimeMillis() < end; chart++) {
+            try (PreparedStatement statement = own.prepareStatement(charts.get(chart % charts.size()))) {
+              printTime(statement);
+            }
+            for (int n = Integer.parseInt(args.get(2)); n > 0; n--) {
+              printTime(point);
+            }
+          }
+        }
+        return null;
+      });
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(clients);
+    for (Future<Object> client : threads.invokeAll(work)) {
+      client.get();
+    }
+    threads.shutdown();
+    return clients;
+  }
+
+  private void printTime(PreparedStatement statement) throws SQLException {
+    long start = System.nanoTime();
+    try (ResultSet result = statement.executeQuery()) {
+      read(result, false);
+    }
+    out.println("row\t" + (System.nanoTime() - start));
+  }
+
   private static PreparedStatement bind(PreparedStatement statement, List<String> values) throws SQLException {
     for (int i = 0; i < values.size(); i++) {
-      String value = values.get(i);
-      statement.setObject(i + 1, value.chars().allMatch(Character::isDigit) ? Long.valueOf(value) : value);
+      statement.setObject(i + 1, parse(values.get(i)));
     }
     return statement;
+  }
+
+  private static Object parse(String value) {
+    if (value.chars().allMatch(Character::isDigit)) {
+      return Long.valueOf(value);
+    }
+    if (DECIMAL.matcher(value).matches()) {
+      return new BigDecimal(value);
+    }
+    return DATE.matcher(value).matches() ? java.sql.Date.valueOf(value) : value;
   }
 
   /** Reads every value of a query's answer, and returns the nanoseconds taken and the row count. */
@@ -144,21 +229,27 @@ public class Phoenix {
       prepared.put(sql, phoenix.prepareStatement(sql));
     }
     PreparedStatement bound = args.isEmpty() ? null : bind(prepared.get(sql), args);
-    long rows = 0;
+    long rows;
     long start = System.nanoTime();
     try (Statement plain = bound == null ? phoenix.createStatement() : null;
         ResultSet result = bound == null ? plain.executeQuery(sql) : bound.executeQuery()) {
-      Object[] values = new Object[result.getMetaData().getColumnCount()];
-      for (; result.next(); rows++) {
-        for (int i = 0; i < values.length; i++) {
-          values[i] = result.getObject(i + 1);
-        }
-        if (print) {
-          printRow(values);
-        }
-      }
+      rows = read(result, print);
     }
     return (System.nanoTime() - start) + "\t" + rows;
+  }
+
+  private long read(ResultSet result, boolean print) throws SQLException {
+    Object[] values = new Object[result.getMetaData().getColumnCount()];
+    long rows = 0;
+    for (; result.next(); rows++) {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = result.getObject(i + 1);
+      }
+      if (print) {
+        printRow(values);
+      }
+    }
+    return rows;
   }
 
   private void printRow(Object[] values) {

@@ -49,8 +49,11 @@ type table struct {
 	hbaseName string
 	// mapping follows the name in the gateway's CREATE TABLE. Without one, the table is discovered.
 	mapping string
+	alias   string // ends the mapping's name
 	// load creates the table and writes the rows, also after an interrupted attempt.
 	load func(context.Context, *bench) error
+	// members, if there are any, are the tables of a schema, for which this one only gives the ending of the names.
+	members []table
 }
 
 // hbaseName holds the row count, so that tables of several sizes can stay in one HBase.
@@ -79,13 +82,17 @@ func plainTable(layout string, traffic sample.Traffic, encode func(sample.Hit) s
 			agent VARCHAR(100) COMMENT 'hbase: cell=d:agent',
 			PRIMARY KEY (host, ts)
 		) COMMENT 'hbase: table=%s %s'`, t.Name, options),
-		load: func(ctx context.Context, b *bench) error {
-			err := b.client.DropTable(ctx, inDefaultNamespace(t.Name))
-			if err != nil && !errors.Is(err, hbasesource.ErrNoTable) {
-				return err
-			}
-			return t.Load(ctx, b.client)
-		},
+		load: loadPlain(t),
+	}
+}
+
+func loadPlain(t sample.Table) func(context.Context, *bench) error {
+	return func(ctx context.Context, b *bench) error {
+		err := b.client.DropTable(ctx, inDefaultNamespace(t.Name))
+		if err != nil && !errors.Is(err, hbasesource.ErrNoTable) {
+			return err
+		}
+		return t.Load(ctx, b.client)
 	}
 }
 
@@ -107,20 +114,30 @@ func bytesKey(host string, at time.Time) []byte {
 // phoenixTable is created and written by Phoenix, with its defaults but for options.
 func phoenixTable(layout string, traffic sample.Traffic, options string) table {
 	name := hbaseName(layout, traffic)
-	create := "CREATE TABLE IF NOT EXISTS " + name + " (host CHAR(4) NOT NULL, ts BIGINT NOT NULL, " +
-		"ip VARCHAR, page VARCHAR, status INTEGER, bytes INTEGER, agent VARCHAR " +
-		"CONSTRAINT pk PRIMARY KEY (host, ts)) " + options
 	return table{hbaseName: name, load: func(_ context.Context, b *bench) error {
-		if _, err := b.phoenix.call("execute", create); err != nil {
+		if _, err := b.phoenix.call("execute", phoenixDDL(name, options)); err != nil {
 			return err
 		}
-		b.phoenix.send("upsert", "UPSERT INTO "+name+" VALUES (?, ?, ?, ?, ?, ?, ?)")
-		for hit := range traffic.Hits() {
-			b.phoenix.send(allColumns(hit)...)
-		}
-		_, err := b.phoenix.call() // an empty line ends the rows
-		return err
+		return b.phoenix.feed(traffic, "upsert", upsertInto(name))
 	}}
+}
+
+func phoenixDDL(name, options string) string {
+	return "CREATE TABLE IF NOT EXISTS " + name + " (host CHAR(4) NOT NULL, ts BIGINT NOT NULL, " +
+		"ip VARCHAR, page VARCHAR, status INTEGER, bytes INTEGER, agent VARCHAR " +
+		"CONSTRAINT pk PRIMARY KEY (host, ts)) " + options
+}
+
+func upsertInto(name string) string { return "UPSERT INTO " + name + " VALUES (?, ?, ?, ?, ?, ?, ?)" }
+
+// feed makes a request that takes the log's rows.
+func (p *phoenix) feed(traffic sample.Traffic, request ...string) error {
+	p.send(request...)
+	for hit := range traffic.Hits() {
+		p.send(allColumns(hit)...)
+	}
+	_, err := p.call() // an empty line ends the rows
+	return err
 }
 
 // splitOn is the clause that gives a Phoenix table the regions of a plain one.
@@ -128,8 +145,20 @@ func splitOn(traffic sample.Traffic) string {
 	return "SPLIT ON ('" + strings.Join(splitHosts(traffic), "', '") + "')"
 }
 
+func (t table) eachMember(do func(table) error) error {
+	for _, member := range t.members {
+		if err := do(member); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // ensureLoaded loads, flushes and compacts a table, unless an earlier run has done so.
 func (b *bench) ensureLoaded(ctx context.Context, t table) error {
+	if t.members != nil || t.load == nil {
+		return t.eachMember(func(member table) error { return b.ensureLoaded(ctx, member) })
+	}
 	if sealed, err := b.phoenix.call("sealed", t.hbaseName); err != nil || sealed == "true" {
 		return err
 	}
