@@ -78,7 +78,7 @@ func (s *Store) CheckFullRead(ctx context.Context, table hbasesource.TableName, 
 		Region: regionNamed(region.Name),
 		Call: &pb.CoprocessorServiceCall{
 			Row: append([]byte{}, region.Keys.Start...), Request: permission,
-			ServiceName: proto.String("hbase.pb.AccessControlService"), MethodName: proto.String("CheckPermissions"),
+			ServiceName: proto.String("AccessControlService"), MethodName: proto.String("CheckPermissions"),
 		},
 	}, nil)
 	if err == nil {

@@ -44,6 +44,7 @@ type Store struct {
 	located sync.Map // from a znode's name to the address in it
 
 	obituaries        obituaries
+	lastInZooKeeper   sync.Map // as located, but never forgotten
 	zooKeeperAnswered atomic.Bool
 	registryAnswered  atomic.Bool
 	namespaces        atomic.Pointer[[]string] // as the master last listed them

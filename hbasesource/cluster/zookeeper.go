@@ -34,7 +34,10 @@ type znodeState struct {
 func (s *Store) lookUpInZooKeeper(znode string) (string, error) {
 	quorum, parent := strings.Join(s.config.ZooKeeper, ","), s.config.ZnodeParent
 	state, err := s.askQuorum(znode)
+	last, known := s.lastInZooKeeper.Load(znode)
 	switch {
+	case err != nil && known: // at worst that server says that it is the wrong one
+		return last.(string), nil
 	case err != nil && s.zooKeeperAnswered.Load(): // the address is right, so it may be restarting
 		return "", passing{err}
 	case err != nil:
@@ -51,6 +54,7 @@ func (s *Store) lookUpInZooKeeper(znode string) (string, error) {
 			hbasesource.ErrUnreachable, path.Join(parent, znode), quorum)
 	}
 	s.zooKeeperAnswered.Store(true)
+	s.lastInZooKeeper.Store(znode, address)
 	return address, nil
 }
 

@@ -110,16 +110,16 @@ func (w *world) endure(f fault, score scores) {
 	start := time.Now()
 	w.spreadRegions()
 	stalled := w.gateways[w.random.IntN(len(w.gateways))]
-	finish := w.clients.stallScan(stalled)
-	func() {
-		defer finish()
-		f.inject(w, stalled)
-		score[f.name] = tally{score[f.name].injected + 1, score[f.name].survived}
-	}()
+	resume, scanned := w.clients.stallScan(stalled)
+	defer func() { resume(); <-scanned }()
+	f.inject(w, stalled)
+	score[f.name] = tally{score[f.name].injected + 1, score[f.name].survived}
+	resume()
 	w.must(w.cluster.Heal(w.t.Context()))
 	for _, g := range w.gateways {
 		g.revive(w.t)
 	}
+	<-scanned
 	w.awaitProgress()
 	if !w.t.Failed() {
 		score[f.name] = tally{score[f.name].injected, score[f.name].survived + 1}

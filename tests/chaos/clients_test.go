@@ -229,24 +229,21 @@ func (c *clients) explain(g *gateway) bool {
 	})
 }
 
-// stallScan begins a scan whose client reads nothing until finish.
-func (c *clients) stallScan(g *gateway) (finish func()) {
-	stalled, resume, done := make(chan struct{}), make(chan struct{}), make(chan struct{})
+// stallScan begins a scan whose client reads nothing until resume.
+func (c *clients) stallScan(g *gateway) (resume func(), ended <-chan struct{}) {
+	stalled, resumed, done := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(done)
 		c.read(g, scanOf("stalled scans", 0, chains), false, func() {
 			close(stalled)
-			<-resume
+			<-resumed
 		})
 	}()
 	select {
 	case <-stalled:
 	case <-done:
 	}
-	return func() {
-		close(resume)
-		<-done
-	}
+	return sync.OnceFunc(func() { close(resumed) }), done
 }
 
 // checkAtRest asks everything once more, now that the bounds meet, and has HBase's rows counted without hsqld.

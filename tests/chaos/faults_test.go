@@ -191,11 +191,11 @@ func (w *world) loseZooKeeper() {
 	})
 }
 
-// A dead ZooKeeper ends no session, so it can be away for longer than a gateway waits for it.
+// A dead ZooKeeper ends no session, so HBase carries on, and the clients must too.
 func (w *world) killZooKeeper(*gateway) {
 	w.cluster.Quorum.Kill()
 	w.loseZooKeeper()
-	time.Sleep(3 * time.Second)
+	w.awaitProgress()
 }
 
 func (w *world) pauseZooKeeper(*gateway) {

@@ -114,7 +114,6 @@ func TestChangesBehindTheGatewaysBack(t *testing.T) {
 	names := slices.Sorted(maps.Keys(changes))
 	s.random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
 	for _, name := range names {
-		t.Log(name)
 		changes[name](s)
 	}
 }

@@ -152,6 +152,7 @@ func answers(session *gateway.Session) (all []string) {
 // to fail, effect says for each query whether its answer should differ from before: X for yes, - for no.
 func (s *scene) check(name string, before []string, effect string) {
 	s.t.Helper()
+	s.t.Log(name)
 	cached, want, got := answers(s.Session), answers(s.uncached), ""
 	for i, query := range queries {
 		if cached[i] != want[i] {

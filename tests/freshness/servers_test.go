@@ -38,14 +38,14 @@ func TestOnSeveralServers(t *testing.T) {
 	(&scene{t: t}).eventually(func() error { return site.Client().CreateNamespace(t.Context(), "granted") })
 	s := newScene(t, site, operator)
 
-	cellTTL(s)
+	loseRights(s, me.Username)
 	s.after("put and move", allChange, func() {
 		region := s.regionOf(s.add(0))
 		s.eventually(func() error { return errors.Join(s.table.MoveAway(region), s.checkLeft(region)) })
 	})
 	killServer(s, cluster)
 	pauseServer(s, cluster)
-	loseRights(s, me.Username)
+	cellTTL(s)
 
 	s.do("coprocessor", "org.apache.hadoop.hbase.constraint.ConstraintProcessor")
 	s.awaitRefusal("the table has the coprocessor ConstraintProcessor")
