@@ -70,7 +70,7 @@ func (e *Engine) createTableAs(ctx *sql.Context, n *plan.CreateTable, planner wr
 	if err != nil {
 		return result, err
 	}
-	schema, filled, err := schemaWithQuery(ctx, n, query.Schema(ctx))
+	schema, filled, err := schemaWithQuery(n, query.Schema(ctx))
 	if err != nil {
 		return result, err
 	}
@@ -100,9 +100,9 @@ func (e *Engine) createTableAs(ctx *sql.Context, n *plan.CreateTable, planner wr
 }
 
 // schemaWithQuery returns the declared columns that the query lacks, and then the query's, as MySQL does.
-func schemaWithQuery(ctx *sql.Context, n *plan.CreateTable, selected sql.Schema) (merged sql.PrimaryKeySchema, filled []string, err error) {
+func schemaWithQuery(n *plan.CreateTable, selected sql.Schema) (merged sql.PrimaryKeySchema, filled []string, err error) {
 	declared := n.PkSchema()
-	if bound := n.Select().Schema(ctx); len(bound) == len(declared.Schema) && bound[0].Source == declared.Schema[0].Source && n.TableOpts == nil {
+	if n.TableOpts == nil {
 		declared = sql.PrimaryKeySchema{} // where none are declared, the engine repeats the query's
 	}
 	merged.Schema = slices.DeleteFunc(declared.Schema.Copy(), func(c *sql.Column) bool { return selected.IndexOfColName(c.Name) >= 0 })

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/hbasesource"
 	"github.com/hsqld/hsqld/hbasesource/span"
 )
@@ -58,6 +59,9 @@ func (r *run) add(piece hbasesource.Row, q quota) error {
 	last := &r.rows[len(r.rows)-1]
 	for c := range piece.Cells() {
 		column := hbasesource.Column{Family: string(c.Family()), Qualifier: string(c.Qualifier())}
+		if column.Qualifier == mapping.MarkerQualifier {
+			continue
+		}
 		last.cells = append(last.cells, cell{column, string(c.Value())})
 		last.bytes += len(c)
 		r.bytes += len(c)

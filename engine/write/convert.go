@@ -145,7 +145,7 @@ func (c *converter) nearest(ctx *sql.Context, column *mapping.Column, v any, fro
 	case codec.Date, codec.Datetime:
 		return c.fitDate(ctx, column, v, from)
 	case codec.Time:
-		return fitTime(text(ctx, v, from))
+		return fitTime(text(ctx, v, from), value.Fraction(column.Type))
 	default:
 		number, problem := numberOf(ctx, stored, v, from)
 		fitted, inRange := fitNumber(stored, number)

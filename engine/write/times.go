@@ -62,7 +62,7 @@ func parseDate(s string, zone *time.Location) (time.Time, bool) {
 	return parsed.Time, true
 }
 
-func fitTime(s string) (codec.Value, flaw) {
+func fitTime(s string, fraction int) (codec.Value, flaw) {
 	const longest = 839*time.Hour - time.Second
 	d, _, ok := value.ParseTime(s)
 	if !ok || strings.ContainsFunc(s, func(r rune) bool { return r >= 'A' && r != 'T' }) {
@@ -71,5 +71,5 @@ func fitTime(s string) (codec.Value, flaw) {
 	if d.Abs() == longest && !strings.Contains(strings.ReplaceAll(s, ":", ""), "8385959") { // it was cut to the range
 		return codec.IntValue(d.Microseconds()), badTime
 	}
-	return codec.IntValue(d.Microseconds()), 0
+	return codec.IntValue(d.Round(value.Tick(fraction)).Microseconds()), 0
 }

@@ -92,6 +92,8 @@ func TestCopies(t *testing.T) {
 
 	affects(t, g, 1, "CREATE TABLE s (note CHAR(1) DEFAULT 'n', total BIGINT, PRIMARY KEY (a)) COMMENT 'hbase: encoding=text' AS SELECT a, g, SUM(d) AS total FROM t GROUP BY a, g")
 	stores(t, g, "s", "1/d:_hsqld=1", "1/d:g=y", "1/d:note=n", "1/d:total=2")
+	g.Exec("CREATE TABLE wider (first INT DEFAULT 5) AS SELECT a FROM t")
+	g.Expect("SELECT * FROM wider", "5|1")
 	affects(t, g, 1, "CREATE TABLE plain AS SELECT a, c * 2, NULL AS nothing, e FROM t")
 	g.Expect("SELECT a, `c * 2`, nothing FROM plain", "1|3.00|NULL")
 }
