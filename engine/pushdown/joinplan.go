@@ -18,11 +18,23 @@ func takeOverJoins() {
 	i := slices.IndexFunc(rules, func(r analyzer.Rule) bool { return r.Id.String() == "optimizeJoins" })
 	stock := rules[i].Apply
 	rules[i].Apply = func(ctx *sql.Context, a *analyzer.Analyzer, n sql.Node, scope *plan.Scope, selector analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
-		if isOn(ctx, Variable) && (flags == nil || !flags.IsSet(sql.QFlagUpdate) && !flags.IsSet(sql.QFlagDelete)) {
+		if isOn(ctx, Variable) && (flags == nil || !flags.IsSet(sql.QFlagUpdate) && !flags.IsSet(sql.QFlagDelete)) || joinsAnOuterJoin(ctx, n) {
 			return n, transform.SameTree, nil
 		}
 		return stock(ctx, a, n, scope, selector, flags)
 	}
+}
+
+// joinsAnOuterJoin reports whether a plan has an outer join and another. The engine can lose a condition in reordering those.
+func joinsAnOuterJoin(ctx *sql.Context, n sql.Node) bool {
+	joins, outer := 0, false
+	transform.InspectWithOpaque(ctx, n, func(_ *sql.Context, n sql.Node) bool {
+		if join, ok := n.(*plan.JoinNode); ok {
+			joins, outer = joins+1, outer || join.Op.IsOuter()
+		}
+		return true
+	})
+	return outer && joins > 1
 }
 
 var joinKinds = map[plan.JoinType]joinKind{
