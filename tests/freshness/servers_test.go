@@ -34,6 +34,7 @@ func TestOnSeveralServers(t *testing.T) {
 	me, err := user.Current()
 	must(t, err)
 	operator.do(t, "grant-all", "none", me.Username, "RWCA")
+	operator.do(t, "grant-all", "none", "fixture", "A") // who moves regions
 	site := fixture.HBaseAt(t, cluster.ZooKeeper)
 	(&scene{t: t}).eventually(func() error { return site.Client().CreateNamespace(t.Context(), "granted") })
 	s := newScene(t, site, operator)
