@@ -56,7 +56,7 @@ func introduce(ctx context.Context, g *gateway) error {
 	}
 	fmt.Println()
 	g.printHowToConnect()
-	fmt.Printf("Health check: http://%s/healthz\n", g.http.Addr())
+	fmt.Printf("\nOr open the page. This link logs you in once, within an hour:\n\n  %s#token=%s\n\n", g.pageURL, g.page.Invite("root", g.password.text))
 	fmt.Println("The data is in memory and ends with this process. Press Ctrl-C to stop.")
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
 
 	"github.com/hsqld/hsqld/cmd/hsqld/internal/shell"
 )
@@ -31,10 +32,15 @@ type commandLine struct {
 	Config  configFile       `placeholder:"FILE" help:"A TOML file whose keys are flag names. A flag beats its variable, which beats the file."`
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 
-	Serve serveCommand `cmd:"" help:"Run the gateway beside an HBase cluster."`
-	Demo  demoCommand  `cmd:"" help:"Serve sample tables from memory, with no HBase."`
-	SQL   sqlCommand   `cmd:"" name:"sql" help:"Run statements on a gateway and print the results."`
-	Infer inferCommand `cmd:"" help:"Print a CREATE TABLE that maps an HBase table, to edit and run."`
+	Serve  serveCommand  `cmd:"" help:"Run the gateway beside an HBase cluster."`
+	Doctor doctorCommand `cmd:"" help:"Check each step on the way to an HBase cluster, and explain what fails."`
+	Demo   demoCommand   `cmd:"" help:"Serve sample tables from memory, with no HBase."`
+	SQL    sqlCommand    `cmd:"" name:"sql" help:"Run statements on a gateway and print the results."`
+	Import importCommand `cmd:"" help:"Load CSV, TSV or xlsx files, or a folder of files, into a table."`
+	Export exportCommand `cmd:"" help:"Write a query's result as CSV, TSV, JSON Lines or xlsx."`
+	Infer  inferCommand  `cmd:"" help:"Print a CREATE TABLE that maps an HBase table, to edit and run."`
+
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands and flags in a shell."`
 }
 
 func main() {
@@ -48,6 +54,7 @@ func main() {
 		kong.Vars{"version": "hsqld " + version(), "listen": defaultListen, "http": defaultHTTP},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
+	kongplete.Complete(parser) // exits if a shell is asking for completions
 	args := os.Args[1:]
 	if len(args) == 0 {
 		args = []string{"--help"}

@@ -97,15 +97,15 @@ func drawsChart(t *testing.T, workbook string) {
 		t.Skip("runs with HSQLD_TEST_LONG=1")
 	}
 	office, reader, folder := find(t, "soffice"), find(t, "pdftotext"), t.TempDir()
-	check(t, exec.CommandContext(t.Context(), office, "-env:UserInstallation=file://"+folder, "--headless", "--outdir", folder,
-		"--convert-to", `pdf:calc_pdf_Export:{"SinglePageSheets":{"type":"boolean","value":"true"}}`, workbook).Run())
+	check(t, exec.CommandContext(t.Context(), office, "-env:UserInstallation=file://"+folder, "--headless",
+		"--convert-to", `pdf:calc_pdf_Export:{"SinglePageSheets":{"type":"boolean","value":"true"}}`, "--outdir", folder, workbook).Run())
 	text, err := exec.CommandContext(t.Context(), reader, filepath.Join(folder, "visits.pdf"), "-").Output()
 	check(t, err)
 	holds(t, string(text), title, "3.5") // a mark on the axis, which is there only if the counts were read
 }
 
 func TestMarkupStaysText(t *testing.T) {
-	const markup, formula = `<img src=x onerror="document.title='ran'">`, "=1+1"
+	const markup, formula = `<img src=x onerror=document.write(1)>`, "=1+1"
 	const column = "d:<b>name</b>"
 	var cells []fixture.Cell
 	for i, value := range []string{markup, formula, "", "NULL", `it's \`, "two\nlines"} {

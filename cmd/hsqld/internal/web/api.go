@@ -39,9 +39,12 @@ func endpoint[In any](serve func(http.ResponseWriter, *http.Request, In) error) 
 			setWriteDeadline(w, time.Time{})
 			err = serve(w, r, in)
 		}
-		if errors.Is(err, errNoSession) || isLoginRefusal(err) {
+		switch {
+		case isLoginRefusal(err):
+			http.Error(w, explain(err)+". Check the user and the password.", http.StatusUnauthorized)
+		case errors.Is(err, errNoSession):
 			http.Error(w, explain(err), http.StatusUnauthorized)
-		} else if err != nil {
+		case err != nil:
 			http.Error(w, explain(err), http.StatusBadRequest)
 		}
 	}
