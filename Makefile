@@ -20,8 +20,10 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 DIST ?= dist
 VULNDB ?= https://vuln.go.dev
+# For example: make load DURATION=10m CONNECTIONS=500
+CONNECTIONS ?= 500
 
-.PHONY: dist vulncheck help build demo test test-all chaos hbase bench lint
+.PHONY: record-mysql dist vulncheck help build demo test test-all chaos hbase bench lint
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -54,6 +56,13 @@ dist: ## Build release archives and their checksums in dist/
 
 vulncheck: ## Look for known vulnerabilities with govulncheck
 	@deploy/vulncheck $(VULNDB)
+
+record-mysql: ## Record MySQL's answers again; MYSQLD names the server's program
+	go test $(TAGS) -count=1 ./tests/differential -run TestAgainstMySQL -record $(or $(MYSQLD),mysqld)
+
+load: ## Load a gateway with CONNECTIONS clients for DURATION, and watch its memory
+	$(WITH_HBASE) -- go test $(TAGS) -count=1 -timeout=0 -v -run TestMixedLoad ./tests/load \
+		-duration=$(DURATION) -connections=$(CONNECTIONS)
 
 lint: ## Run golangci-lint and go vet
 	golangci-lint run ./...

@@ -97,6 +97,9 @@ var sqlStates = func() map[int]string {
 	return states
 }()
 
+// maxMessageBytes cuts an error that quotes a large value.
+const maxMessageBytes = 16 << 10
+
 // stackTrace finds a panic that another goroutine recovered and passed on as an error.
 var stackTrace = regexp.MustCompile(`(?s)^(.*?)\s*(goroutine \d+ \[running\]:\n.*)`)
 
@@ -121,6 +124,9 @@ type halfDone interface {
 // clientError is err as the client should see it.
 func (c *conn) clientError(err error) *mysql.SQLError {
 	failure := *withCode(sql.UnwrapError(err))
+	if len(failure.Message) > maxMessageBytes {
+		failure.Message = strings.ToValidUTF8(failure.Message[:maxMessageBytes], "") + "..."
+	}
 	if match := stackTrace.FindStringSubmatch(failure.Message); match != nil {
 		c.logPanic(match[1], match[2])
 		return errInternal

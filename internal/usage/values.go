@@ -17,6 +17,7 @@ type largeValues struct {
 	list      []largeValue
 	bytes     int64
 	nextSweep int64
+	collected bool // a collection was forced in vain, and nothing has been tracked since
 }
 
 type largeValue struct {
@@ -40,10 +41,9 @@ func (a *Account) track(value largeValue) error {
 	}
 	v := &a.values
 	v.Lock()
-	v.list, v.bytes = append(v.list, value), v.bytes+value.bytes
-	due := v.bytes > v.nextSweep
-	v.Unlock()
-	if due {
+	defer v.Unlock()
+	v.list, v.bytes, v.collected = append(v.list, value), v.bytes+value.bytes, false
+	if v.bytes > v.nextSweep {
 		a.sweep()
 	}
 	return nil
@@ -52,20 +52,26 @@ func (a *Account) track(value largeValue) error {
 // charge is change, but before it refuses it makes sure that no dropped value is still counted.
 func (a *Account) charge(delta int64, buffer bool) error {
 	err := a.change(delta, buffer)
-	if err == nil || a.sweep() == 0 {
+	if err == nil {
+		return nil
+	}
+	v := &a.values
+	v.Lock()
+	defer v.Unlock()
+	if v.bytes == 0 || v.collected {
 		return err
 	}
 	runtime.GC()
 	a.sweep()
-	return a.change(delta, buffer)
+	err = a.change(delta, buffer)
+	v.collected = err != nil
+	return err
 }
 
-// sweep gives back what has been collected, and returns the bytes that were tracked before.
-func (a *Account) sweep() (before int64) {
+// sweep gives back what has been collected. The values must be locked.
+func (a *Account) sweep() {
 	v := &a.values
-	v.Lock()
-	defer v.Unlock()
-	before = v.bytes
+	before := v.bytes
 	v.list = slices.DeleteFunc(v.list, func(value largeValue) bool {
 		dead := value.dead()
 		if dead {
@@ -75,5 +81,4 @@ func (a *Account) sweep() (before int64) {
 	})
 	_ = a.change(v.bytes-before, false) // only growth fails
 	v.nextSweep = v.bytes + v.bytes/4
-	return before
 }

@@ -159,7 +159,7 @@ func substring(f *frame) any {
 }
 
 func (f *frame) repeat(s string, n int64) string {
-	if n = min(n, maxText+1); n <= 0 || !f.fits(int64(len(s))*n) {
+	if n = min(n, maxText+1); n <= 0 || !f.fits(int64(len(s))*n) || !f.affords(len(s)*int(n)) {
 		return ""
 	}
 	return strings.Repeat(s, int(n))
