@@ -14,8 +14,8 @@ import (
 	"github.com/hsqld/hsqld/catalog/account"
 	"github.com/hsqld/hsqld/catalog/codec"
 	"github.com/hsqld/hsqld/catalog/mapping"
+	"github.com/hsqld/hsqld/engine/dialect/function"
 	"github.com/hsqld/hsqld/engine/pushdown"
-	"github.com/hsqld/hsqld/engine/scan"
 	"github.com/hsqld/hsqld/engine/write"
 )
 
@@ -133,7 +133,7 @@ func constantDefault(ctx *sql.Context, column *mapping.Column, e sql.Expression)
 	if varies {
 		return v, unsupported("adding a column whose default differs from row to row", "add it without one, fill it with UPDATE, then SET DEFAULT")
 	}
-	zone, err := scan.SessionZone(ctx)
+	zone, err := function.SessionZone(ctx)
 	if err != nil {
 		return v, err
 	}

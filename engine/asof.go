@@ -11,7 +11,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 	"github.com/dolthub/go-mysql-server/sql/types"
 
-	"github.com/hsqld/hsqld/engine/scan"
+	"github.com/hsqld/hsqld/engine/dialect/function"
 )
 
 // parseAsOf reads a time in the session's zone, or a number as an HBase timestamp.
@@ -26,7 +26,7 @@ func parseAsOf(ctx *sql.Context, asOf any) (time.Time, error) {
 	if err != nil || !ok || wall.Year() < 1970 {
 		return time.Time{}, fmt.Errorf("AS OF %v: give a time since 1970 such as '2024-03-01 12:00:00', or milliseconds since then", asOf)
 	}
-	zone, err := scan.SessionZone(ctx)
+	zone, err := function.SessionZone(ctx)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/dolthub/vitess/go/vt/proto/query"
 
 	"github.com/hsqld/hsqld/catalog/codec"
+	"github.com/hsqld/hsqld/catalog/timetype"
 )
 
 // ByCodePoint is the collation that agrees with HBase's byte order.
@@ -32,6 +33,9 @@ func Describe(t sql.Type) (name, collation string) {
 }
 
 func (d ColumnDefinition) sqlType() (sql.Type, error) {
+	if t, ok := timetype.Parse(d.Type); ok {
+		return t, nil
+	}
 	t, err := planbuilder.ParseColumnTypeString(context.Background(), d.Type)
 	if err != nil {
 		return nil, fmt.Errorf("type %s: %w", d.Type, err)
@@ -65,7 +69,6 @@ var fixedTypes = map[query.Type]codec.Type{
 	sqltypes.Year:    {Kind: codec.Int, Size: 2},
 	sqltypes.Bit:     {Kind: codec.Uint, Size: 8},
 	sqltypes.Date:    {Kind: codec.Date},
-	sqltypes.Time:    {Kind: codec.Time, Scale: 6},
 	sqltypes.Enum:    {Kind: codec.Text},
 	sqltypes.Set:     {Kind: codec.Text},
 
@@ -83,6 +86,8 @@ func storedType(t sql.Type) (codec.Type, error) {
 	switch t := t.(type) {
 	case sql.DecimalType:
 		return codec.Type{Kind: codec.Decimal, Precision: int(t.Precision()), Scale: int(t.Scale())}, nil
+	case timetype.Type:
+		return codec.Type{Kind: codec.Time, Scale: t.Precision()}, nil
 	case sql.DatetimeType:
 		return codec.Type{Kind: codec.Datetime, Scale: t.Precision()}, nil
 	case sql.StringType:

@@ -178,3 +178,29 @@ func TestTotalsMergeToTheSameSum(t *testing.T) {
 		t.Errorf("got %v, %v", got, errors.Join(err, failed))
 	}
 }
+
+func TestSettingsThatNothingReadsAreRefused(t *testing.T) {
+	s := newSession(t)
+	s.run("SET div_precision_increment = 4, lc_time_names = 'en_US', default_week_format = DEFAULT")
+	for _, setting := range []string{"div_precision_increment = 8", "lc_time_names = 'de_DE'", "default_week_format = 1"} {
+		if _, _, err := s.query("SET " + setting); !sql.ErrInvalidSystemVariableValue.Is(err) {
+			t.Errorf("%s: %v", setting, err)
+		}
+	}
+	if _, _, err := s.query("SET no_such_setting = 1"); !sql.ErrUnknownSystemVariable.Is(err) {
+		t.Error(err)
+	}
+}
+
+func TestSmallStatements(t *testing.T) {
+	s := newSession(t)
+	s.run("DO @a := 2, SLEEP(0)")
+	s.run("SELECT 1 / 0")
+	s.want("SHOW WARNINGS", "Warning,1365,Division by 0")
+	s.want("SELECT @a", "2")
+	for _, query := range []string{"DESCRIBE t d", "DESC db.t `d`;", "DESCRIBE t 'd%'"} {
+		s.want(query, "d,decimal(6,2),YES,,NULL,")
+	}
+	s.want("SELECT SQL_CALC_FOUND_ROWS id FROM t ORDER BY d, id LIMIT 1", "1")
+	s.want("SELECT FOUND_ROWS()", "3")
+}

@@ -42,7 +42,9 @@ func adoptCharset(ctx *sql.Context, id uint8) error {
 		return nil
 	}
 	charset := collation.CharacterSet().Name()
-	if !isNarrow(charset) {
+	if charset == "utf8mb4" && collation.Sorter() != nil { // literals compare by it, as in MySQL
+		return ctx.SetSessionVariable(ctx, "collation_connection", collation.Name())
+	} else if !isNarrow(charset) {
 		return checkSupported(charset)
 	}
 	return errors.Join(

@@ -6,6 +6,9 @@ func TestCharacterSets(t *testing.T) {
 	f := start(t)
 	f.wantError(f.open("root:"+password, "?collation=cp1251_general_ci").Ping(), "1115 (42000)")
 
+	f.want(f.connect("?collation=utf8mb4_0900_ai_ci"), "1", "SELECT 'a' = 'A'")
+	f.want(f.connect("?collation=utf8mb4_bin"), "0", "SELECT 'a' = 'A'")
+
 	conn := f.connect("")
 	for _, set := range []string{"NAMES cp1251", "NAMES gbk", "NAMES utf16", "character_set_results = 'sjis'"} {
 		f.wantFailure(conn, "1115 (42000)", "SET "+set)

@@ -7,6 +7,8 @@ import (
 	"github.com/dolthub/vitess/go/sqltypes"
 	querypb "github.com/dolthub/vitess/go/vt/proto/query"
 	"github.com/dolthub/vitess/go/vt/sqlparser"
+
+	"github.com/hsqld/hsqld/engine/dialect/value"
 )
 
 const (
@@ -75,7 +77,8 @@ func (c *column) describeType(ctx *sql.Context) {
 	case sql.DatetimeType:
 		c.decimals = t.Precision()
 	case types.TimeType:
-		c.decimals = microsecondDigits
+		c.decimals = value.Fraction(t)
+		c.length = uint64(len("-838:59:59") + min(c.decimals, 1) + c.decimals)
 	case sql.NumberType:
 		if t.IsFloat() {
 			c.decimals = floatingDecimals

@@ -16,7 +16,7 @@ func TestColumnMetadata(t *testing.T) {
 	socket, other := net.Pipe()
 	defer other.Close()
 	c := newConn(server, 1000, socket)
-	c.peer.UserData = sql.MysqlConnectionUser{User: rootUser, Host: "127.0.0.1"}
+	c.peer.UserData = sql.MysqlConnectionUser{User: "root", Host: "127.0.0.1"}
 	f.check(c.openSession(defaultDatabase))
 
 	// Each column is: alias table column, collation, length, decimals, never null.

@@ -2,9 +2,11 @@ package wire
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"runtime/debug"
 	"sync/atomic"
+	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/vitess/go/mysql"
@@ -22,6 +24,9 @@ var (
 	errMalformed = newError(1835, "Malformed communication packet")
 	errInternal  = newError(1815, "Internal error: this statement hit a bug in hsqld; the gateway's log has the details")
 )
+
+// started is when the process began, near enough.
+var started = time.Now()
 
 // conn is one client. One goroutine reads its commands, runs them and writes the answers.
 type conn struct {
@@ -99,6 +104,8 @@ func (c *conn) serveCommand() bool {
 		err = errMalformed
 	case packet[0] == mysql.ComQuit:
 		return false
+	case packet[0] == comChangeUser:
+		return c.changeUser(&decoder{rest: packet[1:]})
 	default:
 		err = c.guard(func() error { return c.dispatch(packet[0], &decoder{rest: packet[1:]}) })
 	}
@@ -126,6 +133,9 @@ func (c *conn) dispatch(command byte, body *decoder) error {
 		return c.acknowledge(c.prepared.reset(body))
 	case mysql.ComPing:
 		return c.acknowledge(nil)
+	case comStatistics:
+		c.write(fmt.Appendf(nil, "Uptime: %.0f  Threads: %d", time.Since(started).Seconds(), len(c.server.engine.ProcessList.Processes()))...)
+		return nil
 	case mysql.ComInitDB:
 		return c.acknowledge(c.useDatabase(string(body.rest)))
 	case mysql.ComResetConnection:

@@ -64,7 +64,16 @@ func (h *hosts) end(host string, denied bool, now time.Time) {
 }
 
 // enter logs the client in, within the limits on its host and on connections.
-func (c *conn) enter() (err error) {
+func (c *conn) enter() error {
+	if err := c.throttled(c.login); err != nil {
+		return err
+	}
+	c.stallTimeout = c.server.config.Limits.StallTimeout
+	return c.seat()
+}
+
+// throttled runs a login within the limits on its host.
+func (c *conn) throttled(login func() error) (err error) {
 	const leastPending = 128
 	s := c.server
 	host, _, _ := net.SplitHostPort(c.socket.RemoteAddr().String())
@@ -81,9 +90,5 @@ func (c *conn) enter() (err error) {
 	case <-s.ctx.Done():
 		return errShuttingDown
 	}
-	if err := c.login(); err != nil {
-		return err
-	}
-	c.stallTimeout = s.config.Limits.StallTimeout
-	return c.seat()
+	return login()
 }

@@ -46,6 +46,11 @@ func (c *conn) login() error {
 	if err != nil {
 		return err
 	}
+	return c.admit(request, salt)
+}
+
+// admit checks the password and opens the session.
+func (c *conn) admit(request loginRequest, salt []byte) error {
 	if err := c.authenticate(request, salt); err != nil {
 		return err
 	}

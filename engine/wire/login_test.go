@@ -1,11 +1,14 @@
 package wire
 
 import (
+	"bytes"
 	"net"
 	"os"
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/dolthub/vitess/go/mysql"
 )
 
 func TestLogin(t *testing.T) {
@@ -60,5 +63,46 @@ func TestShellLogsInByEitherMethod(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestChangeUser(t *testing.T) {
+	socket, err := new(net.Dialer).DialContext(t.Context(), "tcp", start(t).address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer socket.Close()
+	client := &conn{}
+	client.attach(socket)
+	send := func(packet ...[]byte) []byte {
+		if packet != nil {
+			client.write(bytes.Join(packet, nil)...)
+		}
+		reply, _ := client.exchange()
+		return reply
+	}
+	// prove answers a request to switch methods, and returns the verdict's first byte.
+	prove := func(request []byte, password string) byte {
+		return send(mysql.ScrambleMysqlNativePassword(request[len(request)-21:len(request)-1], []byte(password)))[0]
+	}
+	command := func(text string) []byte {
+		client.sequence = 0
+		return send([]byte(text))
+	}
+	send()
+	hello := appendUint(nil, mysql.CapabilityClientProtocol41|mysql.CapabilityClientPluginAuth, 4)
+	verdicts := []byte{prove(send(hello, make([]byte, 28), []byte("root\x00\x00"+nativeMethod+"\x00")), password)}
+	command("\x03SET @kept = 1")
+	const change = "\x11root\x00\x00feed\x00\xff\x00" + nativeMethod + "\x00"
+	verdicts = append(verdicts, prove(command(change), password))
+	if status := command("\x09"); !bytes.HasPrefix(status, []byte("Uptime: ")) {
+		t.Errorf("statistics: %q", status)
+	}
+	if reply := command("\x03SET time_zone = IF(@kept IS NULL AND DATABASE() = 'feed', '+00:00', NULL)"); reply[0] != mysql.OKPacket {
+		t.Errorf("the session is not fresh: %q", reply)
+	}
+	verdicts = append(verdicts, prove(command(change), "wrong"))
+	if !bytes.Equal(verdicts, []byte{mysql.OKPacket, mysql.OKPacket, mysql.ErrPacket}) || command("\x0e") != nil {
+		t.Errorf("verdicts %v, or the connection outlived a wrong password", verdicts)
 	}
 }

@@ -164,6 +164,9 @@ func (e *rowEncoder) appendFloat(out []byte, c *column, value any) ([]byte, erro
 		}
 		f, _ = converted.(float64)
 	}
+	if f == 0 {
+		f = 0 // some of the engine's nodes drop the sign of -0, and an answer must not depend on the plan
+	}
 	single := c.wireType == sqltypes.Float32
 	switch {
 	case math.IsNaN(f) || math.IsInf(f, 0):

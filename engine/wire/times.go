@@ -18,8 +18,8 @@ type moment struct{ year, month, day, hour, minute, second, micros int }
 
 // isPlainTime reports whether t needs no rounding, range check or change of zone.
 func isPlainTime(c *column, t time.Time) bool {
-	const year1000, year10000 = -30610224000, 253402300800
-	return t.Location() == time.UTC && t.Unix() >= year1000 && t.Unix() < year10000 &&
+	const year1, year10000 = -62135596800, 253402300800
+	return t.Location() == time.UTC && t.Unix() >= year1 && t.Unix() < year10000 &&
 		t.Nanosecond()%fractionUnit[c.decimals] == 0
 }
 

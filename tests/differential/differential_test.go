@@ -1,7 +1,5 @@
 // Package differential asks hsqld what MySQL was asked, and wants the same values and column types.
-// MySQL's answers are recorded, so the test needs no MySQL. After changing a query, run
-//
-//	go test -tags gms_pure_go ./tests/differential -record /path/to/mysqld
+// MySQL's answers are recorded, so the test needs no MySQL. After changing a query, run make record-mysql.
 package differential
 
 import (
@@ -10,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hsqld/hsqld/tests/fixture"
+	"github.com/hsqld/hsqld/tests/gateway"
 )
 
 func TestAgainstMySQL(t *testing.T) {
@@ -22,23 +23,38 @@ func TestAgainstMySQL(t *testing.T) {
 		recordAnswers(t, setup, queries)
 	}
 	recorded, known := recordedAnswers(t), knownDifferences(t)
-	conn := load(t, startGateway(t), setup)
-	for _, query := range queries {
-		want, ok := recorded[query]
-		if !ok {
-			t.Fatalf("no answer is recorded for %s; run with -record", query)
-		}
-		got, err := answer(t.Context(), conn, query)
-		if got == want && known[query] {
-			t.Errorf("%s\nnow matches: take it out of %s", query, differencesFile)
-		} else if got != want && !known[query] {
-			t.Errorf("%s\nhsqld: %s\nMySQL: %s\nerror: %v", query, got, want, err)
-		}
-		delete(known, query)
-	}
 	for query := range known {
-		t.Errorf("%s lists a query that is not asked: %s", differencesFile, query)
+		if !slices.Contains(queries, query) {
+			t.Errorf("%s lists a query that is not asked: %s", differencesFile, query)
+		}
 	}
+	compare(t, fixture.Memory(t), setup, queries, recorded, known)
+}
+
+// The shapes of BI tools' queries have no known difference.
+func TestShapesOnHBase(t *testing.T) {
+	setup, shapes := script(t, "testdata/shapes.sql")
+	compare(t, fixture.HBase(t), setup, shapes, recordedAnswers(t), nil)
+}
+
+// compare asks each query of a gateway over owned tables, with pushdown off and on.
+func compare(t *testing.T, site *fixture.Site, setup, queries []string, recorded map[string]string, known map[string]bool) {
+	g := gateway.Start(t, site)
+	load(t, g.Conn, setup)
+	g.BothWays(func(pushdown string) {
+		for _, query := range queries {
+			want, ok := recorded[query]
+			if !ok {
+				t.Fatalf("no answer is recorded for %s; run make record-mysql", query)
+			}
+			got, err := answer(t.Context(), g.Conn, query)
+			if got == want && known[query] {
+				t.Errorf("%s\nnow matches with pushdown %s: take it out of %s", query, pushdown, differencesFile)
+			} else if got != want && !known[query] {
+				t.Errorf("%s\nhsqld: %s\nMySQL: %s\npushdown %s, error: %v", query, got, want, pushdown, err)
+			}
+		}
+	})
 	t.Logf("compared %d queries", len(queries))
 }
 

@@ -26,7 +26,8 @@ const answersFile = "testdata/mysql.txt.gz"
 
 func recordAnswers(t *testing.T, setup, queries []string) {
 	t.Helper()
-	conn := load(t, startMySQL(t), setup)
+	conn := connect(t, startMySQL(t))
+	load(t, conn, append([]string{"CREATE DATABASE compared", "USE compared"}, setup...))
 	var file bytes.Buffer
 	lines := gzip.NewWriter(&file)
 	for _, query := range queries {
@@ -77,19 +78,23 @@ func startMySQL(t *testing.T) string {
 	return "root@unix(" + socket + ")/"
 }
 
-// load connects to a server and fills a new database.
-func load(t *testing.T, dsn string, setup []string) *sql.Conn {
+func connect(t *testing.T, dsn string) *sql.Conn {
 	t.Helper()
 	db, err := sql.Open("mysql", dsn)
 	check(t, err)
 	conn, err := db.Conn(t.Context())
 	check(t, err)
 	t.Cleanup(func() { _, _ = conn.Close(), db.Close() })
-	session := []string{"SET NAMES utf8mb4 COLLATE utf8mb4_0900_ai_ci", "SET time_zone = '+00:00'", "CREATE DATABASE compared", "USE compared"}
+	return conn
+}
+
+// load fills the current database.
+func load(t *testing.T, conn *sql.Conn, setup []string) {
+	t.Helper()
+	session := []string{"SET NAMES utf8mb4 COLLATE utf8mb4_0900_ai_ci", "SET time_zone = '+00:00'"}
 	for _, statement := range append(session, setup...) {
 		if _, err := conn.ExecContext(t.Context(), statement); err != nil {
 			t.Fatalf("%s: %v", statement, err)
 		}
 	}
-	return conn
 }

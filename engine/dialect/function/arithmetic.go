@@ -94,7 +94,7 @@ func (op operator) apply(f *frame) any {
 		return nil
 	}
 	if op.divides && value.Float(b) == 0 {
-		value.Warn(f.ctx, "Division by 0")
+		value.WarnDivisionByZero(f.ctx)
 		return nil
 	}
 	if f.typ == types.Float64 {

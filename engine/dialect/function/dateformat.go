@@ -8,6 +8,7 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/hsqld/hsqld/catalog/timetype"
 	"github.com/hsqld/hsqld/engine/dialect/value"
 )
 
@@ -89,7 +90,7 @@ func appendCode(out []byte, code byte, t time.Time, hour int) []byte {
 	case 'k':
 		return strconv.AppendInt(out, int64(hour), 10)
 	case 'T':
-		return append(out, value.FormatTime(value.Clock(int64(hour), int64(t.Minute()), int64(t.Second())), 0)...)
+		return append(out, timetype.New(0).Format(value.Clock(int64(hour), int64(t.Minute()), int64(t.Second())))...)
 	case 'U', 'u', 'V', 'v':
 		return fmt.Appendf(out, "%02d", weekNumber(t, weekModes[code]))
 	case 'X', 'x':

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -73,15 +74,19 @@ func zoneSuffix(s string) (*time.Location, bool) {
 	return nil, false
 }
 
-func (f *frame) sessionZone() *time.Location {
-	setting, err := f.ctx.GetSessionVariable(f.ctx, "time_zone")
-	f.fail(err)
+// SessionZone returns the zone that the session's time_zone names. With an error it returns UTC.
+func SessionZone(ctx *sql.Context) (*time.Location, error) {
+	setting, err := ctx.GetSessionVariable(ctx, "time_zone")
 	name, _ := setting.(string)
-	zone, ok := findZone(name)
-	if !ok {
-		f.fail(value.Errorf(1298, "HY000", "Unknown or incorrect time zone: '%s'", name))
-		return time.UTC
+	if zone, ok := findZone(name); ok {
+		return zone, nil
 	}
+	return time.UTC, cmp.Or[error](err, value.Errorf(1298, "HY000", "Unknown or incorrect time zone: '%s'", name))
+}
+
+func (f *frame) sessionZone() *time.Location {
+	zone, err := SessionZone(f.ctx)
+	f.fail(err)
 	return zone
 }
 

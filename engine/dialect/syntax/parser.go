@@ -82,6 +82,9 @@ func (r *respeller) parse(ctx context.Context, firstOnly bool, options ast.Parse
 	if errors.Is(err, ast.ErrEmpty) {
 		return nil, r.origin(len(respelled)), err
 	}
+	if r.first.is("do") {
+		statement = discarding(statement)
+	}
 	if err == nil {
 		a := adapter{last: r.adapt, restore: func(node any) { r.restore(node, respelled) }}
 		err = a.adapt(&statement, len(respelled))

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
@@ -24,7 +25,14 @@ func (w *walker) walk(v reflect.Value) error {
 			return w.node(v)
 		}
 	case reflect.Slice:
+		var rows ast.Values
+		if v.Type() == reflect.TypeFor[ast.Values]() {
+			rows = v.Interface().(ast.Values)
+		}
 		for i := range v.Len() {
+			if rows != nil && !slices.ContainsFunc(rows[i], isComputed) { // most of a large INSERT
+				continue
+			}
 			if err := w.walk(v.Index(i)); err != nil {
 				return err
 			}
@@ -37,6 +45,14 @@ func (w *walker) walk(v reflect.Value) error {
 		}
 	}
 	return nil
+}
+
+func isComputed(e ast.Expr) bool {
+	switch e.(type) {
+	case *ast.SQLVal, *ast.NullVal:
+		return false
+	}
+	return true
 }
 
 func (w *walker) node(slot reflect.Value) error {

@@ -8,31 +8,14 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
-	"github.com/dolthub/vitess/go/sqltypes"
+
+	"github.com/hsqld/hsqld/catalog/timetype"
 )
 
 const maxTime = 839*time.Hour - time.Second
 
-// timeType is TIME(fraction). The stock type has no precision.
-type timeType struct {
-	types.TimeType
-	fraction int
-}
-
 // TimeType returns TIME(fraction).
-func TimeType(fraction int) sql.Type { return timeType{types.Time, min(fraction, MaxFraction)} }
-
-func (t timeType) Precision() int { return t.fraction }
-
-func (t timeType) Equals(other sql.Type) bool { return other == sql.Type(t) }
-
-func (t timeType) SQL(_ *sql.Context, dest []byte, v any) (sqltypes.Value, error) {
-	if v == nil {
-		return sqltypes.NULL, nil
-	}
-	span, err := t.ConvertToTimespan(v)
-	return sqltypes.MakeTrusted(sqltypes.Time, append(dest, FormatTime(span.AsTimeDuration(), t.fraction)...)), err
-}
+func TimeType(fraction int) sql.Type { return timetype.New(fraction) }
 
 // Span returns a duration as a TIME value, cut to that type's range.
 func Span(d time.Duration) types.Timespan {
@@ -42,15 +25,6 @@ func Span(d time.Duration) types.Timespan {
 // Clock adds up hours, minutes and seconds. Each is cut to somewhat beyond the range of TIME.
 func Clock(hours, minutes, seconds int64) time.Duration {
 	return time.Duration(min(hours, 1e3)*3600+min(minutes, 1e5)*60+min(seconds, 1e7)) * time.Second
-}
-
-// FormatTime prints a TIME.
-func FormatTime(d time.Duration, fraction int) string {
-	if d < 0 {
-		return "-" + FormatTime(-d, fraction)
-	}
-	seconds := int(d / time.Second)
-	return fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60) + formatFraction(d%time.Second, fraction)
 }
 
 func formatFraction(d time.Duration, digits int) string {

@@ -13,13 +13,18 @@ const maxWarnings = 1024
 var warnings sync.Mutex
 
 // Warn records that a value was cut or could not be read.
-func Warn(ctx *sql.Context, format string, args ...any) {
+func Warn(ctx *sql.Context, format string, args ...any) { warn(ctx, 1292, format, args...) }
+
+// WarnDivisionByZero records why a result is NULL.
+func WarnDivisionByZero(ctx *sql.Context) { warn(ctx, 1365, "Division by 0") }
+
+func warn(ctx *sql.Context, code int, format string, args ...any) {
 	if ctx == nil || ctx.Session == nil {
 		return
 	}
 	warnings.Lock()
 	defer warnings.Unlock()
 	if ctx.WarningCount() < maxWarnings {
-		ctx.Warn(1292, format, args...)
+		ctx.Warn(code, format, args...)
 	}
 }

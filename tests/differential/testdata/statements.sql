@@ -24,6 +24,11 @@ CREATE TABLE days (k DATE PRIMARY KEY);
 
 INSERT INTO days SELECT MAKEDATE(2003 + a.order_id - 101, 1) + INTERVAL b.order_id - 106 DAY FROM orders a, orders b;
 
+CREATE TABLE clocks (id INT PRIMARY KEY, t TIME, t3 TIME(3), t6 TIME(6));
+INSERT INTO clocks VALUES (1, '01:02:03.5', '01:02:03.45678', '-838:59:58.000001'), (2, '-00:00:01', '100:00:00', 10203), (3, NULL, NULL, NULL);
+CREATE TABLE twins (id INT PRIMARY KEY, a VARCHAR(9) COLLATE utf8mb4_0900_bin, b VARCHAR(9) COLLATE utf8mb4_0900_bin);
+INSERT INTO twins VALUES (1, 'a,', 'b'), (2, 'a', ',b'), (3, NULL, 'x'), (4, '<nil>', 'x'), (5, 'a,', 'b'), (6, 'a,', 'b'), (7, 'a\0', 'b'), (8, 'a', '\0b');
+
 -- shapes
 
 SELECT COUNT(DISTINCT a, b), COUNT(DISTINCT x, y), COUNT(DISTINCT x) FROM pairs;
@@ -89,3 +94,25 @@ SELECT k FROM days WHERE k IN ('2010-01-01', '2010-01-02 00:00:01', 20100103) OR
 SELECT WEEK(k, 0), WEEK(k, 1), WEEK(k, 2), WEEK(k, 3), WEEK(k, 4), WEEK(k, 5), WEEK(k, 6), WEEK(k, 7) FROM days ORDER BY k;
 SELECT YEARWEEK(k), YEARWEEK(k, 1), YEARWEEK(k, 4), YEARWEEK(k, 5), DATE_FORMAT(k, '%U %u %V %v %X %x') FROM days ORDER BY k;
 SELECT STR_TO_DATE(DATE_FORMAT(k, '%X%V %W'), '%X%V %W'), STR_TO_DATE(DATE_FORMAT(k, '%x %v %a'), '%x %v %a'), STR_TO_DATE(DATE_FORMAT(k, '%Y %u %w'), '%Y %u %w') FROM days ORDER BY k;
+SELECT * FROM clocks ORDER BY id;
+SELECT id FROM clocks WHERE t = '01:02:04' OR t3 > '99:00:00' ORDER BY id;
+SELECT MIN(t), MAX(t3), MIN(t6), COUNT(DISTINCT t) FROM clocks;
+SELECT t, COUNT(*) FROM clocks GROUP BY t ORDER BY t;
+SELECT CONCAT(t, ' ', t3), ADDTIME(t, t3), t + 0, COALESCE(t, t3) FROM clocks ORDER BY id;
+SELECT t FROM clocks UNION ALL SELECT t3 FROM clocks;
+SELECT a, b FROM twins WHERE id % 2 = 1 INTERSECT SELECT a, b FROM twins WHERE id % 2 = 0;
+SELECT a, b FROM twins WHERE id % 2 = 1 EXCEPT SELECT a, b FROM twins WHERE id IN (2, 4, 8);
+SELECT a, b FROM twins INTERSECT ALL SELECT a, b FROM twins WHERE id > 3;
+SELECT a, b FROM twins EXCEPT ALL SELECT a, b FROM twins WHERE id IN (1, 4, 8);
+SELECT a, b FROM twins UNION SELECT a, b FROM twins LIMIT 100;
+SELECT id FROM twins UNION SELECT id + 3 FROM twins ORDER BY id DESC LIMIT 3 OFFSET 2;
+SELECT id FROM twins UNION ALL SELECT id FROM clocks ORDER BY id DESC LIMIT 5, 3;
+SELECT id FROM twins EXCEPT SELECT id FROM clocks ORDER BY id DESC LIMIT 1, 2;
+SELECT id, (SELECT COUNT(*) FROM (SELECT id FROM twins INTERSECT SELECT id FROM clocks) x WHERE x.id <= p.id) FROM twins p ORDER BY id;
+SELECT id FROM twins p WHERE EXISTS (SELECT id FROM clocks WHERE id = p.id EXCEPT SELECT id FROM clocks WHERE id = 2) ORDER BY id;
+SELECT id FROM twins WHERE id IN (SELECT id FROM twins EXCEPT SELECT id FROM clocks) ORDER BY id;
+SELECT SUM(1.5), NOW() > '2000-01-01', @unset IS NULL, @@div_precision_increment, CONNECTION_ID() > 0;
+SELECT a, COUNT(*), CURDATE() > '2000-01-01' FROM twins GROUP BY a;
+SELECT b, COUNT(*), NOW() FROM twins;
+SELECT id, CUME_DIST() OVER (ORDER BY a), CUME_DIST() OVER (PARTITION BY b ORDER BY a DESC, id), CUME_DIST() OVER () FROM twins ORDER BY id;
+SELECT CAST('0987-06-05' AS DATE), CAST('0001-01-01 01:02:03' AS DATETIME);

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hsqld/hsqld/engine/wire"
+	sqlvalue "github.com/hsqld/hsqld/engine/dialect/value"
 )
 
 // cellText shows a value from the driver. A cell may have several lines, as a plan does.
@@ -21,7 +21,7 @@ func cellText(value any) string {
 		shortest, _ := strconv.ParseFloat(fmt.Sprint(value), 64)
 		return cellText(shortest)
 	case float64:
-		return string(wire.AppendDouble(nil, value))
+		return string(sqlvalue.AppendDouble(nil, value))
 	}
 	return fmt.Sprint(value)
 }

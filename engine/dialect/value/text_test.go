@@ -1,4 +1,4 @@
-package wire
+package value
 
 import "testing"
 
@@ -14,7 +14,7 @@ func TestFloatsPrintAsInMySQL(t *testing.T) {
 		}
 	}
 	for value, want := range map[float32]string{0.1: "0.1", 1234567: "1234570", 1e15: "1e15", 1e-10: "0.0000000001"} {
-		if got := string(appendSingle(nil, value)); got != want {
+		if got := string(AppendSingle(nil, value)); got != want {
 			t.Errorf("FLOAT: got %s, want %s", got, want)
 		}
 	}
