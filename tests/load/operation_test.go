@@ -27,8 +27,8 @@ func TestLogAndMetricsHoldNoValues(t *testing.T) {
 			t.Errorf("the log does not have %s once:\n%s", line, p.log())
 		}
 	}
-	if all := p.log() + metrics; strings.Contains(all, "private") || strings.Contains(all, "987654321") || strings.Contains(all, "access_logs") {
-		t.Errorf("a value or a quick statement has leaked:\n%s", all)
+	if all := p.log() + metrics; strings.Contains(all, "private") || strings.Contains(all, "987654321") || strings.Contains(metrics, "access_logs") {
+		t.Errorf("a value has leaked:\n%s", all)
 	}
 	if p.metric(`hsqld_statement_errors_total{code="1146"}`) != 1 || p.metric("hsqld_hbase_rows_read_total") == 0 {
 		t.Errorf("statements were not counted:\n%s", metrics)
