@@ -78,10 +78,11 @@ func (it *matchingIter) countAll(ctx *sql.Context) error {
 		_, key, err := it.next(ctx)
 		if err == io.EOF { //nolint:errorlint // an error that wraps it is a cut connection
 			return nil
-		} else if err == nil {
-			err = it.count(key)
 		}
 		if err != nil {
+			return err
+		}
+		if err := it.count(key); err != nil {
 			return err
 		}
 	}
