@@ -41,7 +41,7 @@ func (f *limitFlags) limits(cacheBytes int64) (wire.Limits, error) {
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		const overhead = 128 << 20 // the engine, connections, and garbage
-		debug.SetMemoryLimit(min(available/10*9, total/4*5+cacheBytes+overhead))
+		debug.SetMemoryLimit(min(available/10*9, total+cacheBytes+overhead))
 	}
 	return wire.Limits{
 		Connections: f.MaxConnections, LoginTimeout: f.LoginTimeout, IdleTimeout: f.IdleTimeout, StallTimeout: f.StallTimeout,

@@ -110,7 +110,7 @@ func TestExcessiveInput(t *testing.T) {
 				session.Expect("SELECT 1", "1")
 			}
 		})
-		p.mustLive()
+		eventually(t, "the memory to be given back", func() bool { return p.metric("hsqld_query_memory_bytes") == 0 })
 	}
 	t.Logf("peak RSS: %d MiB", p.memory("VmHWM"))
 }

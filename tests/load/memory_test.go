@@ -62,9 +62,9 @@ func TestQueryMemory(t *testing.T) {
 		s.Fails("SELECT k % 7, MAX(IF(k = 20000, s REGEXP CONCAT('(', s), SHA2(s, 512))) FROM (SELECT * FROM w LIMIT 59000) x GROUP BY 1", "3688")
 	})
 	// A task merges its groups in several parts, which must not change their counts or their order.
-	groups := s.Rows("SELECT k % 30000, COUNT(*), MAX(k) FROM w GROUP BY 1")
-	for i := range wideRows / 2 {
-		if want := fmt.Sprintf("%d|2|%d", i, i+30000); len(groups) != wideRows/2 || groups[i] != want {
+	groups := s.Rows("SELECT k % 10000, COUNT(*), MAX(k) FROM w GROUP BY 1")
+	for i := range wideRows / 6 {
+		if want := fmt.Sprintf("%d|6|%d", i, i+50000); len(groups) != wideRows/6 || groups[i] != want {
 			t.Fatalf("of %d groups, number %d is not %s", len(groups), i, want)
 		}
 	}
@@ -99,7 +99,7 @@ func TestTenMillionGroupsFitInOneGigabyte(t *testing.T) {
 	}
 	site := fixture.HBase(t)
 	database := site.Namespace(t)
-	p := launch(t, 2048, "serve", "--zookeeper", site.ZooKeeper, "--query-memory=800MB", "--total-query-memory=800MB", "--cache-memory=0")
+	p := launch(t, 2048, "serve", "--zookeeper", site.ZooKeeper, "--query-memory=750MB", "--total-query-memory=750MB", "--cache-memory=0")
 	s := gateway.NewSession(t, p.open(gateway.Password, database))
 	// Ten thousand texts of a thousand words each are quicker to load than as many rows.
 	s.Exec("CREATE TABLE texts (k INT PRIMARY KEY, body TEXT)")

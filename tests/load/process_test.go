@@ -154,6 +154,7 @@ func (p *process) open(password, database string) *sql.DB {
 	connector, err := mysql.NewConnector(config)
 	check(p.t, err)
 	db := sql.OpenDB(connector)
+	db.SetMaxIdleConns(0) // so that closing a connection ends its session
 	p.t.Cleanup(func() { db.Close() })
 	return db
 }
