@@ -169,7 +169,7 @@ func leafFilter(column *mapping.Column, domain codec.Domain) hbasesource.Filter 
 		filter.Missing = domain.Values.Contains(column.Codec.Type().SortKey(column.Absent))
 	}
 	if domain.Null {
-		filter.Values = span.Union(filter.Values, column.Codec.NullCells())
+		filter.Values = span.Union(filter.Values, column.NullCells())
 	}
 	if !filter.Values.IsAll() {
 		filter.Width = column.Codec.Width()

@@ -31,6 +31,7 @@ type departureWatch struct {
 	timer   *time.Timer
 	cancel  chan context.CancelFunc
 	done    chan struct{}
+	current context.CancelFunc // of the last start
 }
 
 func (w *departureWatch) start(p *packets, cancel context.CancelFunc) {
@@ -40,6 +41,7 @@ func (w *departureWatch) start(p *packets, cancel context.CancelFunc) {
 	} else {
 		w.timer.Reset(watchDelay)
 	}
+	w.current = cancel
 	w.cancel <- cancel
 }
 

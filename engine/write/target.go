@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -96,29 +95,6 @@ func (t *Target) mutate(ctx context.Context, mutations []hbasesource.Mutation) (
 // outlastMarkers is called between finding a cell absent and putting it. Another connection may
 // just have deleted it, and that marker would hide a put of the same millisecond.
 func outlastMarkers() { time.Sleep(time.Millisecond) }
-
-// read calls use, one call at a time, for each of the keys that is a row of these families.
-func (t *Target) read(ctx context.Context, keys [][]byte, families []string, wanted mapping.Wanted, use func(hbasesource.Row)) error {
-	points := make([]span.Span, len(keys))
-	for i, key := range keys {
-		points[i] = span.Point(key)
-	}
-	request := hbasesource.Scan{
-		Table: t.table.Source, Keys: span.Of(points...), Families: families,
-		Cells: wanted.Cells, WholeFamilies: wanted.WholeFamilies, AllCells: wanted.All,
-	}
-	var turn sync.Mutex
-	return t.client.Each(ctx, request, nil, func(ctx context.Context, task hbasesource.Task) error {
-		return t.client.Read(ctx, task, nil, func(block hbasesource.Block) error {
-			turn.Lock()
-			defer turn.Unlock()
-			for row := range block.Rows() {
-				use(row)
-			}
-			return nil
-		})
-	})
-}
 
 // images reads rows by their keys.
 func (t *Target) images(ctx context.Context, keys [][]byte, families []string, wanted mapping.Wanted) (map[string]image, error) {

@@ -15,14 +15,18 @@ type engineKind int
 const (
 	phoenixJDBC engineKind = iota
 	hsqldServe
+	hsqldPage
 	bareScan
 )
 
 // contender is a column of the report: one engine reading one table.
 type contender struct {
-	name   string
-	kind   engineKind
-	table  table
+	name       string
+	kind       engineKind
+	table      table
+	protection string // if set, a gateway of its own uses Kerberos at this level
+	// wrap, if set, makes the engine, given the gateway.
+	wrap   func(*bench, *gateway) engine
 	engine engine // set by enter
 }
 
@@ -47,6 +51,7 @@ type bench struct {
 	client     *hbasesource.Client
 	phoenix    *phoenix
 	gateway    *gateway // nil unless a contender needs it
+	secured    []*gateway
 	contenders []contender
 }
 
@@ -63,12 +68,15 @@ func (b *bench) close() {
 	if b.gateway != nil {
 		b.gateway.stop()
 	}
+	for _, g := range b.secured {
+		g.stop()
+	}
 	b.phoenix.stop()
 	b.client.Close()
 }
 
 // enter readies a contender's table and engine.
-func (b *bench) enter(ctx context.Context, c contender) (err error) {
+func (b *bench) enter(ctx context.Context, c contender) error {
 	if err := b.ensureLoaded(ctx, c.table); err != nil {
 		return fmt.Errorf("loading %s: %w", c.table.hbaseName, err)
 	}
@@ -77,17 +85,33 @@ func (b *bench) enter(ctx context.Context, c contender) (err error) {
 		c.engine = b.phoenix
 	case bareScan:
 		c.engine = bare{b.client}
-	case hsqldServe:
-		if b.gateway == nil {
-			if b.gateway, err = startGateway(ctx, b.binary, b.cluster.ZooKeeper); err != nil {
-				return err
-			}
+	case hsqldServe, hsqldPage:
+		g, err := b.gatewayFor(ctx, c)
+		if err == nil {
+			err = g.mapTable(ctx, c.table)
 		}
-		if err := b.gateway.mapTable(ctx, c.table); err != nil {
+		if err != nil {
 			return err
 		}
-		c.engine = b.gateway
+		if c.engine = g; c.kind == hsqldPage {
+			c.engine = page{g}
+		} else if c.wrap != nil {
+			c.engine = c.wrap(b, g)
+		}
 	}
 	b.contenders = append(b.contenders, c)
 	return nil
+}
+
+func (b *bench) gatewayFor(ctx context.Context, c contender) (g *gateway, err error) {
+	if c.protection != "" {
+		if g, err = startGateway(ctx, b.binary, b.cluster.ZooKeeper, "--hbase-protection", c.protection); err == nil {
+			b.secured = append(b.secured, g)
+		}
+		return g, err
+	}
+	if b.gateway == nil {
+		b.gateway, err = startGateway(ctx, b.binary, b.cluster.ZooKeeper)
+	}
+	return b.gateway, err
 }

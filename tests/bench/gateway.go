@@ -23,9 +23,14 @@ type gateway struct {
 	db       *sql.DB
 	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
+
+	mapped map[string]bool
+
+	http, password string
+	port           int
 }
 
-func startGateway(ctx context.Context, binary, zooKeeper string) (*gateway, error) {
+func startGateway(ctx context.Context, binary, zooKeeper string, flags ...string) (*gateway, error) {
 	sqlPort, sqlErr := localhbase.FreePort(0)
 	httpPort, httpErr := localhbase.FreePort(0)
 	if err := errors.Join(sqlErr, httpErr); err != nil {
@@ -39,12 +44,14 @@ func startGateway(ctx context.Context, binary, zooKeeper string) (*gateway, erro
 	}
 	cmd := exec.CommandContext(ctx, binary, "serve",
 		"--zookeeper", zooKeeper, "--listen", config.Addr, "--http", localhbase.Loopback(httpPort))
+	cmd.Args = append(cmd.Args, flags...)
 	cmd.Env = append(os.Environ(), "HSQLD_ROOT_PASSWORD="+config.Passwd)
 	cmd.Stderr = os.Stderr
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting the gateway, which `make build` builds: %w", err)
 	}
 	g := &gateway{cmd: cmd, exited: make(chan struct{}), db: sql.OpenDB(connector), prepared: map[string]*sql.Stmt{}}
+	g.http, g.password, g.port, g.mapped = localhbase.Loopback(httpPort), config.Passwd, sqlPort, map[string]bool{}
 	go func() {
 		defer close(g.exited)
 		_ = cmd.Wait() // it says why on stderr
@@ -68,15 +75,22 @@ func (g *gateway) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	// Every round must read from HBase, as Phoenix does. A build without the switch has no cache.
-	err = g.conn.QueryRowContext(ctx, "SHOW VARIABLES LIKE 'hsqld_cache'").Scan(new(string), new(string))
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil
-	}
-	if err == nil {
-		_, err = g.conn.ExecContext(ctx, "SET hsqld_cache = OFF")
-	}
+	return g.exec(ctx, "SET hsqld_cache = OFF") // a first scan reads from HBase, as Phoenix does
+}
+
+func (g *gateway) exec(ctx context.Context, statement string) error {
+	_, err := g.conn.ExecContext(ctx, statement)
 	return err
+}
+
+// command runs one of hsqld's client commands against the gateway.
+func (g *gateway) command(ctx context.Context, binary string, args ...string) error {
+	cmd := exec.CommandContext(ctx, binary, args...)
+	cmd.Env = append(os.Environ(), "HSQLD_PASSWORD="+g.password, fmt.Sprint("HSQLD_PORT=", g.port))
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	return nil
 }
 
 func (g *gateway) stop() {
@@ -93,10 +107,13 @@ func (g *gateway) nameOf(t table) string {
 	if t.mapping == "" {
 		return t.hbaseName
 	}
-	return t.hbaseName + "_MAPPED"
+	return t.hbaseName + "_MAPPED" + t.alias
 }
 
 func (g *gateway) mapTable(ctx context.Context, t table) error {
+	if t.members != nil {
+		return t.eachMember(func(member table) error { return g.mapTable(ctx, member) })
+	}
 	if t.mapping == "" {
 		return nil
 	}
@@ -108,6 +125,7 @@ func (g *gateway) mapTable(ctx context.Context, t table) error {
 			return fmt.Errorf("%s: %w", statement, err)
 		}
 	}
+	g.mapped[g.nameOf(t)] = true
 	return nil
 }
 

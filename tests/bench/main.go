@@ -1,7 +1,8 @@
 // Command bench asks hsqld and Apache Phoenix the same queries about the same rows in one HBase,
 // fails unless their answers agree, and prints their times and bytes beside those of a bare scan.
 //
-// Tables are listed in contenders.go with the engines that read them, and queries in queries.go.
+// Tables are listed in contenders.go with the engines that read them, and queries in queries.go;
+// those of TPC-H are in tpch.go.
 package main
 
 import (
@@ -13,8 +14,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/hsqld/hsqld/tests/localhbase"
@@ -22,11 +21,14 @@ import (
 
 var (
 	rows           = flag.Int("rows", 2_000_000, "rows in each table")
+	scale          = flag.Float64("scale", 0.1, "TPC-H's scale factor")
+	suiteNames     = flag.String("suites", "", "comma-separated suites to run (default all): logs, cache, crowd, layouts, growth, words, tpch, page, loads")
 	rounds         = flag.Int("rounds", 5, "timed rounds, after two that warm up")
 	queryNames     = flag.String("queries", "", "comma-separated queries to run (default all)")
 	contenderNames = flag.String("contenders", "", "comma-separated contenders to run (default all)")
 	hsqld          = flag.String("hsqld", "bin/hsqld", "the gateway's binary")
 	keep           = flag.Bool("keep", false, "afterwards leave HBase running until Ctrl-C, for runs with -reuse")
+	secure         = flag.Bool("secure", false, "instead, compare gateways with and without Kerberos's signing and encryption")
 	reuse          = flag.Bool("reuse", false, "use the HBase that HSQLD_TEST_ZOOKEEPER and HSQLD_TEST_CLASSPATH name")
 )
 
@@ -42,13 +44,14 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	if *rows < minRows || *rounds < 1 || flag.NArg() > 0 {
-		return fmt.Errorf("give only flags, with -rows at least %d and -rounds at least 1", minRows)
+	if *rows < minRows || *scale < minScale || *rounds < 1 || flag.NArg() > 0 {
+		return fmt.Errorf("give only flags, with -rows at least %d, -scale at least %v and -rounds at least 1", minRows, minScale)
 	}
-	traffic := accessLog(*rows)
-	qs, queriesErr := choose(queries(traffic), *queryNames, func(q query) string { return q.name })
-	cs, contendersErr := choose(contenders(traffic), *contenderNames, func(c contender) string { return c.name })
-	if err := errors.Join(queriesErr, contendersErr); err != nil {
+	if *secure && (*reuse || *keep) {
+		return errors.New("-secure needs an HBase of its own, so it goes with neither -keep nor -reuse")
+	}
+	chosen, err := chooseSuites()
+	if err != nil {
 		return err
 	}
 	if *reuse {
@@ -56,16 +59,25 @@ func run(ctx context.Context) error {
 		if !ok {
 			return errors.New("-reuse needs the variables that a run with -keep prints")
 		}
-		return compete(ctx, hbase, cs, qs)
+		return compete(ctx, hbase, chosen)
 	}
 
 	log.Print("Starting HBase.")
-	hbase, err := localhbase.Start(ctx, localhbase.Options{Phoenix: true, Heap: "8g"})
+	options := localhbase.Options{Phoenix: true, Heap: "8g"}
+	if *secure {
+		secured, stopKDC, err := addKerberos(ctx, options)
+		if err != nil {
+			return err
+		}
+		defer stopKDC()
+		options = secured
+	}
+	hbase, err := localhbase.Start(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer hbase.Stop()
-	err = compete(ctx, hbase.Cluster, cs, qs)
+	err = compete(ctx, hbase.Cluster, chosen)
 	if !*keep {
 		return err
 	}
@@ -76,37 +88,32 @@ func run(ctx context.Context) error {
 	return errors.Join(err, hbase.Wait(ctx))
 }
 
-// choose returns the items that a comma-separated list names, or all of them for an empty list.
-func choose[T any](items []T, list string, nameOf func(T) string) ([]T, error) {
-	if list == "" {
-		return items, nil
-	}
-	var known []string
-	for _, item := range items {
-		known = append(known, nameOf(item))
-	}
-	names := strings.Split(list, ",")
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("%q is not one of %s", name, strings.Join(known, ", "))
-		}
-	}
-	return slices.DeleteFunc(items, func(item T) bool { return !slices.Contains(names, nameOf(item)) }), nil
-}
-
-func compete(ctx context.Context, hbase localhbase.Cluster, cs []contender, qs []query) error {
+func compete(ctx context.Context, hbase localhbase.Cluster, suites []suite) error {
 	b, err := openBench(ctx, hbase, *hsqld)
 	if err != nil {
 		return err
 	}
 	defer b.close()
-	for _, c := range cs {
+	for _, s := range suites {
+		if err := b.runSuite(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) runSuite(ctx context.Context, s suite) error {
+	b.contenders = nil
+	for _, c := range s.contenders {
 		if err := b.enter(ctx, c); err != nil {
 			return err
 		}
 	}
+	if s.run != nil {
+		return s.run(ctx, b, s)
+	}
 	var outcomes []outcome
-	for _, q := range qs {
+	for _, q := range s.queries {
 		log.Printf("Running %s.", q.name)
 		o, err := b.measure(ctx, q, *rounds)
 		if err != nil {
@@ -114,7 +121,7 @@ func compete(ctx context.Context, hbase localhbase.Cluster, cs []contender, qs [
 		}
 		outcomes = append(outcomes, o)
 	}
-	fmt.Printf("\n%d rows, %d rounds, %d cores (%s/%s), shared by HBase and its clients.\n",
-		*rows, *rounds, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
+	fmt.Printf("\n%s, %d rounds, %d cores (%s/%s), shared by HBase and its clients.\n",
+		s.title, *rounds, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	return report(os.Stdout, b.contenders, outcomes)
 }
