@@ -161,3 +161,15 @@ func TestConcurrentQueriesShareOneScan(t *testing.T) {
 		t.Errorf("8 queries scanned 4 regions %d times", scans)
 	}
 }
+
+func TestCachedResultFollowsItsSubquery(t *testing.T) {
+	g := startWithLogs(t)
+	g.Exec("CREATE TABLE bound (k INT PRIMARY KEY, host VARCHAR(9), page VARCHAR(9))")
+	for _, bound := range [][2]string{{"h000", "/page/1"}, {"h002", "/page/4"}, {"h000", "/page/1"}} {
+		g.Exec("REPLACE INTO bound VALUES (1, '" + bound[0] + "', '" + bound[1] + "')")
+		for i, column := range []string{"host", "page", "CONCAT(page)"} {
+			query := "SELECT COUNT(*), SUM(bytes) FROM logs WHERE " + column + " > "
+			g.Expect(query+"(SELECT MAX("+column+") FROM bound)", g.Rows(query+"'"+bound[min(i, 1)]+"'")...)
+		}
+	}
+}

@@ -107,17 +107,17 @@ func schemaWithQuery(n *plan.CreateTable, selected sql.Schema) (merged sql.Prima
 	}
 	merged.Schema = slices.DeleteFunc(declared.Schema.Copy(), func(c *sql.Column) bool { return selected.IndexOfColName(c.Name) >= 0 })
 	for _, column := range selected {
-		if merged.Schema.IndexOfColName(column.Name) >= 0 {
+		if merged.IndexOfColName(column.Name) >= 0 {
 			return merged, nil, sql.ErrDuplicateColumn.New(column.Name)
 		}
 		made := &sql.Column{Name: column.Name, Type: storableType(column.Type), Nullable: true}
-		if at := declared.Schema.IndexOfColName(column.Name); at >= 0 {
+		if at := declared.IndexOfColName(column.Name); at >= 0 {
 			made = declared.Schema[at].Copy()
 		}
 		merged.Schema, filled = append(merged.Schema, made), append(filled, column.Name)
 	}
 	for _, name := range keyNames(n, declared) {
-		at := merged.Schema.IndexOfColName(name)
+		at := merged.IndexOfColName(name)
 		if at < 0 {
 			return merged, nil, sql.ErrKeyColumnDoesNotExist.New(name)
 		}

@@ -65,7 +65,7 @@ func (e *Engine) infer(ctx *sql.Context, table *mapping.Table) ([]sql.Row, error
 func (e *Engine) regions(ctx *sql.Context, table *mapping.Table) (rows []sql.Row, err error) {
 	regions, err := e.client.Regions(ctx, table.Source)
 	for _, region := range regions {
-		rows = append(rows, sql.Row{span.Escape([]byte(region.Keys.Start)), span.Escape([]byte(region.Keys.Stop)), region.Server})
+		rows = append(rows, sql.Row{span.Escape(region.Keys.Start), span.Escape(region.Keys.Stop), region.Server})
 	}
 	return rows, err
 }

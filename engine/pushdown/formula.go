@@ -155,7 +155,7 @@ func (t *translator) pair(a, b sql.Expression, accepted outcomes, want bool) vec
 	}
 	x, y := t.Table.Columns[left], t.Table.Columns[right]
 	storedX, storedY := x.Codec.Type(), y.Codec.Type()
-	if storedX.Kind != storedY.Kind || storedX.Scale != storedY.Scale || storedX.Kind == codec.Decimal && !(storedX.IsWord() && storedY.IsWord()) ||
+	if storedX.Kind != storedY.Kind || storedX.Scale != storedY.Scale || storedX.Kind == codec.Decimal && (!storedX.IsWord() || !storedY.IsWord()) ||
 		storedX.Kind == codec.Datetime && x.Type.Type() != y.Type.Type() || t.followsClockChanges(x) ||
 		storedX.Kind != codec.Float && a.Type(t.ctx) == types.Float64 {
 		return nil

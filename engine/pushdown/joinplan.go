@@ -72,9 +72,10 @@ func (p planner) joins(n sql.Node) (sql.Node, error) {
 		return p.innerJoins(n)
 	}
 	kind := kindOf(n)
-	if kind == "" {
+	switch kind {
+	case "":
 		return nil, nil
-	} else if kind == innerJoin {
+	case innerJoin:
 		return p.innerJoins(n)
 	}
 	join := n.(*plan.JoinNode)

@@ -99,7 +99,8 @@ func (g *Groups) grow() {
 func (g *Groups) Merge(other *Groups, task int) error {
 	into := make([]int32, other.set.Len())
 	for id := range into {
-		rank, added := uint64(task)<<32+uint64(g.merged[task]+id), false
+		rank := uint64(task)<<32 + uint64(g.merged[task]+id)
+		var added bool
 		if into[id], added = g.set.Add(other.set.Key(int32(id))); added {
 			g.ranks = append(g.ranks, rank)
 		} else {

@@ -109,7 +109,8 @@ func (in *inserter) run(ctx *sql.Context) error {
 		row, err := in.next(ctx)
 		if isEnd(err) {
 			break
-		} else if err == nil && listed {
+		}
+		if err == nil && listed {
 			all = append(all, row)
 		} else if err == nil {
 			err = batches.add(row, sizeOf(row))

@@ -79,9 +79,10 @@ func (u *upserter) attempt(ctx *sql.Context, rows []hbasesource.Mutation) (left 
 	outcomes, err := u.commit(ctx, changes, u.Ignore)
 	var lost []hbasesource.Mutation
 	for i, result := range outcomes {
-		if result == stale {
+		switch result {
+		case stale:
 			lost = append(lost, folds[i].rows...)
-		} else if result == done {
+		case done:
 			u.count(folds[i])
 		}
 	}

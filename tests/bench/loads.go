@@ -26,15 +26,15 @@ const (
 
 // loadSuite writes rows, given as text, into a new table. A query's answer is the rows that are there afterwards.
 func loadSuite(traffic sample.Traffic) suite {
-	with := func(name string, kind engineKind, load func(loader, context.Context, sample.Traffic) (time.Duration, error)) contender {
-		return contender{name: name, kind: kind, wrap: func(b *bench, g *gateway) engine { return loader{b, g, load} }}
+	with := func(name string, load func(loader, context.Context, sample.Traffic) (time.Duration, error)) contender {
+		return contender{name: name, kind: hsqldServe, wrap: func(b *bench, g *gateway) engine { return loader{b, g, load} }}
 	}
 	s := suite{name: "loads", title: "Loading rows of five cells into 8 regions", contenders: []contender{
-		with("phoenix-upsert", hsqldServe, loader.upsert),
-		with("buffered-mutator", hsqldServe, loader.put),
-		with("import", hsqldServe, loader.importFile),
-		with("replace", hsqldServe, statements("REPLACE")),
-		with("insert", hsqldServe, statements("INSERT")),
+		with("phoenix-upsert", loader.upsert),
+		with("buffered-mutator", loader.put),
+		with("import", loader.importFile),
+		with("replace", statements("REPLACE")),
+		with("insert", statements("INSERT")),
 	}}
 	for _, rows := range []int{traffic.Rows / 40, traffic.Rows / 4} {
 		s.queries = append(s.queries, query{name: fmt.Sprint("load-", max(rows, minRows)), args: []any{max(rows, minRows)}})

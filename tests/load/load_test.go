@@ -160,7 +160,7 @@ func TestMixedLoad(t *testing.T) {
 	site := fixture.HBase(t)
 	database := site.Namespace(t)
 	p := launch(t, 2048, "serve", "--zookeeper", site.ZooKeeper, "--total-query-memory=1GiB", "--cache-memory=128MiB")
-	db := p.open(gateway.Password, database)
+	db := p.open(database)
 	createTables(gateway.NewSession(t, db))
 
 	done, start := make([]atomic.Int64, len(operations)), time.Now()

@@ -75,7 +75,7 @@ func TestPausedClientsShowProgressAndCanBeKilled(t *testing.T) {
 	p, s := startWide(t)
 	const paused = 10
 	for range paused {
-		rows, err := p.open(gateway.Password, "").QueryContext(t.Context(), "SELECT k, s, s, s FROM w")
+		rows, err := p.open("").QueryContext(t.Context(), "SELECT k, s, s, s FROM w")
 		check(t, err)
 		defer rows.Close()
 		if !rows.Next() {
@@ -100,7 +100,7 @@ func TestTenMillionGroupsFitInOneGigabyte(t *testing.T) {
 	site := fixture.HBase(t)
 	database := site.Namespace(t)
 	p := launch(t, 2048, "serve", "--zookeeper", site.ZooKeeper, "--query-memory=750MB", "--total-query-memory=750MB", "--cache-memory=0")
-	s := gateway.NewSession(t, p.open(gateway.Password, database))
+	s := gateway.NewSession(t, p.open(database))
 	// Ten thousand texts of a thousand words each are quicker to load than as many rows.
 	s.Exec("CREATE TABLE texts (k INT PRIMARY KEY, body TEXT)")
 	for k := range 10_000 {

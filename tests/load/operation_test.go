@@ -75,7 +75,7 @@ func TestLimitsOnConnections(t *testing.T) {
 	check(t, err)
 	defer silent.Close()
 	first, second := p.connect(t), p.connect(t) // the second takes root's own seat
-	if err := p.open(gateway.Password, "").PingContext(t.Context()); err == nil || !strings.Contains(err.Error(), "--max-connections") {
+	if err := p.open("").PingContext(t.Context()); err == nil || !strings.Contains(err.Error(), "--max-connections") {
 		t.Errorf("a connection past the limit gave %v", err)
 	}
 	second.Expect("SELECT @@wait_timeout", "3600")

@@ -147,9 +147,9 @@ func (p *process) memory(figure string) (mebibytes int) {
 	return mebibytes >> 10
 }
 
-func (p *process) open(password, database string) *sql.DB {
+func (p *process) open(database string) *sql.DB {
 	config := mysql.NewConfig()
-	config.User, config.Passwd, config.Addr, config.DBName = "root", password, p.address, database
+	config.User, config.Passwd, config.Addr, config.DBName = "root", gateway.Password, p.address, database
 	config.Logger, config.MaxAllowedPacket = &mysql.NopLogger{}, 1<<30
 	connector, err := mysql.NewConnector(config)
 	check(p.t, err)
@@ -161,5 +161,5 @@ func (p *process) open(password, database string) *sql.DB {
 
 func (p *process) connect(t *testing.T) *gateway.Session {
 	t.Helper()
-	return gateway.NewSession(t, p.open(gateway.Password, ""))
+	return gateway.NewSession(t, p.open(""))
 }

@@ -94,7 +94,7 @@ func (s *secured) checkNoKeyWasSaid(t *testing.T) {
 	defer s.said.Unlock()
 	for _, entry := range keys.Entries {
 		key := entry.Key.KeyValue[:12]
-		for _, form := range []string{string(key), hex.EncodeToString(key), base64.StdEncoding.EncodeToString(key), strings.Trim(fmt.Sprint(key), "[]")} {
+		for _, form := range []string{string(key), hex.EncodeToString(key), base64.StdEncoding.EncodeToString(key), strings.Trim(fmt.Sprintf("%d", key), "[]")} {
 			if bytes.Contains(s.said.text, []byte(form)) {
 				t.Error("a key was logged or printed")
 			}

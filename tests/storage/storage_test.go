@@ -95,9 +95,9 @@ func checkAnswers(g *gateway.Gateway) {
 
 func checkCondition(t *testing.T, client *hbasesource.Client, table *fixture.Table) {
 	city := fixture.Column("f:city")
-	rename := func(key, from string) hbasesource.Mutation {
+	rename := func(key string) hbasesource.Mutation {
 		return hbasesource.Mutation{
-			Key: []byte(key), If: &hbasesource.Condition{Column: city, Value: []byte(from)}, Puts: []hbasesource.Put{{Column: city, Value: []byte("Rome")}},
+			Key: []byte(key), If: &hbasesource.Condition{Column: city, Value: []byte("Oslo")}, Puts: []hbasesource.Put{{Column: city, Value: []byte("Rome")}},
 		}
 	}
 	byRow := func(m hbasesource.Mutation) hbasesource.Mutation {
@@ -105,7 +105,7 @@ func checkCondition(t *testing.T, client *hbasesource.Client, table *fixture.Tab
 		return m
 	}
 	applied, err := client.Mutate(t.Context(), table.Name, []hbasesource.Mutation{
-		rename("k004", "Oslo"), rename("k005", "Oslo"), byRow(rename("k008", "Oslo")), byRow(rename("k009", "Oslo")),
+		rename("k004"), rename("k005"), byRow(rename("k008")), byRow(rename("k009")),
 	})
 	if err != nil || !slices.Equal(applied, []bool{true, false, true, false}) {
 		t.Errorf("got %v, %v; want only the rows of Oslo to change", applied, err)

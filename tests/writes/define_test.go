@@ -99,7 +99,7 @@ func TestCopies(t *testing.T) {
 }
 
 func TestAlterOwned(t *testing.T) {
-	gateway.Each(t, func(t *testing.T, g *gateway.Gateway) {
+	gateway.Each(t, func(_ *testing.T, g *gateway.Gateway) {
 		g.Exec("CREATE TABLE t (k INT PRIMARY KEY, a VARCHAR(5), b INT)")
 		g.Exec("INSERT INTO t VALUES (1, 'one', 1), (2, NULL, 2)")
 		g.Exec("ALTER TABLE t DROP COLUMN b")

@@ -84,7 +84,7 @@ func (in *inRows) Eval(ctx *sql.Context, row sql.Row) (any, error) {
 	if err := in.index(ctx, pair, rows); err != nil {
 		return nil, err
 	}
-	same := in.byKey[key]
+	same := in.byKey[key] //nolint:staticcheck // key is a copy, since indexing reuses the buffer
 	return in.among(ctx, pair, len(same)+len(in.withNulls), func(i int) any {
 		if i < len(same) {
 			return rows[same[i]]

@@ -27,14 +27,14 @@ func (a *adapter) adapt(statement *ast.Statement, length int) error {
 	ddl, isDDL := (*statement).(*ast.DDL)
 	_, staysStock := (*statement).(*ast.AlterTable)
 	staysStock = staysStock || isDDL && ddl.ViewSpec == nil && ddl.OptSelect == nil
-	finish := func(node any) (_ any, err error) {
+	finish := func(node any) (any, error) {
 		if !staysStock {
-			node, err = a.bind(node)
+			node = a.bind(node)
 		}
-		if err == nil && a.last != nil {
+		if a.last != nil {
 			node = a.last(node)
 		}
-		return node, err
+		return node, nil
 	}
 	for _, visit := range []func(any) (any, error){a.reshape, finish} {
 		w := walker{visit: visit, budget: 20*length + 1000}
@@ -106,7 +106,7 @@ func unroundedAverage(e ast.Expr) ast.Expr {
 	return call(averageMark, call("sum", arg), call("count", arg))
 }
 
-func (a *adapter) bind(node any) (any, error) {
+func (a *adapter) bind(node any) any {
 	switch n := node.(type) {
 	case *ast.Where:
 		n.Expr = condition(n.Expr)
@@ -120,7 +120,7 @@ func (a *adapter) bind(node any) (any, error) {
 		widenFirstRow(n)
 	case *ast.ColName:
 		if name := variableName(n); name != "" && slices.Contains(a.assigned, name) {
-			return bind(n, function.Variable(name), n), nil
+			return bind(n, function.Variable(name), n)
 		}
 	case *ast.FuncExpr:
 		a.tellApart(n, n.Exprs)
@@ -128,9 +128,9 @@ func (a *adapter) bind(node any) (any, error) {
 		a.tellApart(n, n.Exprs)
 	}
 	if e, ok := node.(ast.Expr); ok {
-		return bindOperator(e), nil
+		return bindOperator(e)
 	}
-	return node, nil
+	return node
 }
 
 // tellApart tags an aggregate that differs from an earlier one only in the case of a string:

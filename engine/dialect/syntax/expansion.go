@@ -36,7 +36,7 @@ type expansion map[string]int // by name: the uses within it, and one for itself
 // define notes the queries of a WITH clause. Scopes are ignored, which can only overcount.
 func (e expansion) define(with *ast.With) error {
 	for _, query := range with.Ctes {
-		uses, err := e.uses(&query.AliasedTableExpr.Expr)
+		uses, err := e.uses(&query.Expr)
 		if err != nil {
 			return err
 		}
