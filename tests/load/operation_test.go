@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hsqld/hsqld/tests/gateway"
 )
 
 func TestLogAndMetricsHoldNoValues(t *testing.T) {
