@@ -32,6 +32,7 @@ type reader struct {
 	rest   span.Set // the keys that have not been delivered in full
 	block  *Block   // the page in hand
 	joiner joiner
+	lean   leanness
 	rows   int  // how many rows or keys the next call asks for; 0 before the first
 	probed bool // whether the first call of a scan with Expect has been made
 }

@@ -56,6 +56,9 @@ type Scan struct {
 	KeepTags bool
 	// SkipBlockCache keeps what is read out of the server's block cache. The Client sets it, for the Store.
 	SkipBlockCache bool
+	// Lean lets the Store leave out rows that have no wanted cell, if it reports that in Page.Gaps,
+	// and send a value where no cell is wanted. The Client sets it.
+	Lean bool
 }
 
 func (s Scan) inPieces() bool { return s.AllVersions || s.PieceBytes > 0 }

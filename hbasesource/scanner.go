@@ -8,13 +8,14 @@ import (
 	"github.com/hsqld/hsqld/hbasesource/span"
 )
 
-// scan reads through one scanner, until it ends or fails. A failed call is never repeated:
-// the next attempt opens a new scanner after the last whole row.
+// scan reads through one scanner, until it ends, fails, or is to become or cease to be lean.
+// A failed call is never repeated: the next attempt opens a new scanner after the last whole row.
 func (r *reader) scan(ctx context.Context, region Region, scan Scan) error {
 	if spans := scan.Keys.Spans(); scan.Reverse {
 		scan.Keys = span.Of(spans[len(spans)-1])
 	}
 	r.joiner.restart()
+	scan.Lean = r.lean.rows > 0
 	cursor := &cursor{client: r.client, region: region, scan: scan}
 	defer cursor.abandon()
 	for {
@@ -24,16 +25,21 @@ func (r *reader) scan(ctx context.Context, region Region, scan Scan) error {
 			}
 		}
 		page, err := cursor.receive(ctx)
-		if err == nil {
-			err = r.consume(ctx, cursor, page)
-		}
 		if err != nil {
+			return err
+		}
+		if r.lean.rejects(page) {
+			r.stats.Bytes.Add(int64(len(page.Cells)))
+			page.Release()
+			return nil
+		}
+		if err := r.consume(ctx, cursor, page); err != nil {
 			return err
 		}
 		if page.Done {
 			r.finish(scan.Keys.Hull())
 		}
-		if !cursor.open {
+		if !cursor.open || !scan.Lean && r.lean.rows > 0 {
 			return nil
 		}
 	}
@@ -41,7 +47,7 @@ func (r *reader) scan(ctx context.Context, region Region, scan Scan) error {
 
 // request starts the next call. A scan with Expect begins with a call that also closes its scanner.
 func (r *reader) request(ctx context.Context, cursor *cursor) error {
-	limit := Limit{Rows: allRows, Bytes: cmp.Or(r.task.Scan.PieceBytes, r.responseBytes())}
+	limit := Limit{Rows: cmp.Or(r.lean.rows, allRows), Bytes: cmp.Or(r.task.Scan.PieceBytes, r.responseBytes())}
 	if expect := min(r.task.Scan.Expect, allRows); expect > 0 {
 		r.rows = max(expect, min(r.rows, allRows/growth)*growth)
 		limit.Rows, limit.Close = r.rows, !r.probed
@@ -60,7 +66,8 @@ func (r *reader) request(ctx context.Context, cursor *cursor) error {
 // consume delivers a page's rows, while the server works on the next page if that will be needed.
 func (r *reader) consume(ctx context.Context, cursor *cursor, page Page) error {
 	defer page.Release()
-	if cursor.open && r.task.Scan.Expect == 0 {
+	probing := cursor.open && r.lean.probing(r.task.Scan)
+	if cursor.open && r.task.Scan.Expect == 0 && !probing {
 		if err := r.request(ctx, cursor); err != nil {
 			return err
 		}
@@ -72,6 +79,9 @@ func (r *reader) consume(ctx context.Context, cursor *cursor, page Page) error {
 		return r.deliverPieces(page)
 	}
 	joined, whole := r.joiner.join(*r.block, page)
+	if probing {
+		r.lean.probe(r.task.Scan, whole)
+	}
 	for _, block := range [...]Block{joined, whole} {
 		if block.Len() == 0 {
 			continue

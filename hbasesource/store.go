@@ -51,6 +51,7 @@ type Scanner struct {
 	Server string
 	ID     uint64
 	Calls  uint64 // how many pages it has returned
+	Lossy  bool   // whether its pages may have gaps
 }
 
 // Limit bounds one page.
@@ -64,6 +65,7 @@ type Page struct {
 	Cells   []byte  // a cell block, as AppendCell writes it
 	Partial bool    // the last row may go on in the next page
 	Done    bool    // no rows follow
+	Gaps    bool    // of a lean scan: rows may have been left out
 	Scanner Scanner // for the next call
 	Free    func()  // if not nil, to be called once, when nothing reads Cells any more
 }

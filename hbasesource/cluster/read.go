@@ -20,13 +20,13 @@ func (s *Store) Open(ctx context.Context, region hbasesource.Region, scan hbases
 	if err != nil {
 		return hbasesource.Page{}, err
 	}
-	return s.open(ctx, region, request, limit)
+	return s.open(ctx, region, request, limit, scan.Lean && len(scan.Cells) > 0)
 }
 
-func (s *Store) open(ctx context.Context, region hbasesource.Region, scan *pb.Scan, limit hbasesource.Limit) (hbasesource.Page, error) {
+func (s *Store) open(ctx context.Context, region hbasesource.Region, scan *pb.Scan, limit hbasesource.Limit, lossy bool) (hbasesource.Page, error) {
 	scan.MaxResultSize = proto.Uint64(uint64(limit.Bytes))
 	request := &pb.ScanRequest{Region: regionNamed(region.Name), Scan: scan}
-	return s.fetch(ctx, hbasesource.Scanner{Server: region.Server}, request, limit)
+	return s.fetch(ctx, hbasesource.Scanner{Server: region.Server, Lossy: lossy}, request, limit)
 }
 
 // Next implements hbasesource.Store.
@@ -36,6 +36,7 @@ func (s *Store) Next(ctx context.Context, scanner hbasesource.Scanner, limit hba
 
 // The fields of a ScanResponse. It is read by hand, since two of them come once for every row.
 const (
+	responseRowSize      = 1
 	responseScannerID    = 2
 	responseMoreResults  = 3
 	responsePartial      = 7
@@ -46,6 +47,7 @@ func (s *Store) fetch(ctx context.Context, scanner hbasesource.Scanner, request 
 	request.NumberOfRows, request.CloseScanner = proto.Uint32(uint32(limit.Rows)), &limit.Close
 	request.NextCallSeq = proto.Uint64(scanner.Calls)
 	request.ClientHandlesPartials, request.ClientHandlesHeartbeats = proto.Bool(true), proto.Bool(true)
+	request.TrackScanMetrics = proto.Bool(scanner.Lossy)
 	response, err := s.call(ctx, regionServer(scanner.Server), "Scan", request, nil)
 	if err != nil {
 		return hbasesource.Page{}, err
@@ -54,8 +56,11 @@ func (s *Store) fetch(ctx context.Context, scanner hbasesource.Scanner, request 
 	page := hbasesource.Page{Cells: response.Cells, Scanner: scanner, Free: response.Release}
 	// Some servers answer for a scanner that they have closed, with no rows and no word of the region.
 	tellsOfRegion := false
+	var rows int64
 	wellFormed := eachNumber(response.Message, func(field protowire.Number, value uint64) {
 		switch field {
+		case responseRowSize:
+			rows++
 		case responseScannerID:
 			page.Scanner.ID = value
 		case responsePartial:
@@ -68,6 +73,7 @@ func (s *Store) fetch(ctx context.Context, scanner hbasesource.Scanner, request 
 	if !wellFormed || !tellsOfRegion {
 		return hbasesource.Page{}, malformed(scanner.Server, "Scan")
 	}
+	page.Gaps = scanner.Lossy && (page.Partial || rowsPassed(response.Message) != rows)
 	return page, nil
 }
 

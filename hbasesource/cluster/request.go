@@ -48,6 +48,7 @@ func selectCells(scan hbasesource.Scan, keys filter.Filter) (selected selection,
 //
 // Naming columns makes the server seek, which for rows of usual width is slower than filtering by
 // qualifier. It also hides the rows that lack them, where FirstKeyOnlyFilter keeps one cell of each.
+// A lean scan does without that second filter, since a list costs the server far more than one filter.
 func cheapestRequest(scan hbasesource.Scan, needsCell bool) ([]*pb.Column, filter.Filter) {
 	var families []*pb.Column
 	for _, family := range scan.Families {
@@ -60,11 +61,11 @@ func cheapestRequest(scan hbasesource.Scan, needsCell bool) ([]*pb.Column, filte
 	switch {
 	case len(wanted) > maxCellFilters:
 		return families, nil
-	case len(wanted) == 0 && scan.KeepTags: // KeyOnlyFilter drops them with the value
+	case len(wanted) == 0 && (scan.Lean || scan.KeepTags): // KeyOnlyFilter drops tags with the value
 		return families, filter.NewFirstKeyOnlyFilter()
 	case len(wanted) == 0:
 		return families, combine(filter.MustPassAll, filter.NewFirstKeyOnlyFilter(), filter.NewKeyOnlyFilter(false))
-	case !needsCell:
+	case !needsCell && !scan.Lean:
 		wanted = append(wanted, filter.NewFirstKeyOnlyFilter())
 	}
 	return families, combine(filter.MustPassOne, wanted...)

@@ -1,0 +1,61 @@
+package hbasesource_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	hb "github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/hbasesource/span"
+	"github.com/hsqld/hsqld/tests/fixture"
+)
+
+func TestLongScanKeepsRowsThatLackTheWantedCells(t *testing.T) {
+	onBoth(t, func(t *testing.T, site *fixture.Site) {
+		// Each region begins with full rows, and has one oddity further on.
+		table := site.Create(t, "lean", []string{"f", "g"}, []string{"r0300", "r0600", "r0900", "r1200", "r1500"})
+		keys := fill(table, 1800)
+		table.Delete("r0200", "f:b")
+		table.Delete("r0599", "f:b")
+		table.Put("r0800", "g:other", "x")
+		table.Delete("r0800", "f:a", "f:b")
+		table.Delete("r1100", "f:a", "f:b")
+		keys = slices.Delete(keys, 1100, 1101)
+		table.Put("r1400", "f:b", strings.Repeat("x", 100_000))
+		table.Delete("r1401", "f:b")
+		for i := 1700; i < 1760; i++ {
+			table.Delete(fmt.Sprintf("r%04d", i), "f:b")
+		}
+		b, c := fixture.Column("f:b"), fixture.Column("f:c")
+		for _, prepare := range []func(){func() {}, table.Flush} {
+			prepare()
+			for _, size := range []int{20_000, 100_000} {
+				client := site.NewClient(t, hb.Options{ResponseBytes: size})
+				for _, cells := range [][]hb.Column{nil, {b}, {b, c}} {
+					same(t, readKeys(t, client, hb.Scan{Table: table.Name, Keys: span.All(), Cells: cells}), keys)
+				}
+			}
+		}
+	})
+}
+
+func TestLongScanOfFullRowsFetchesOnlyTheWantedCell(t *testing.T) {
+	t.Parallel()
+	site := fixture.HBase(t)
+	table := site.Create(t, "leaner", oneFamily, nil)
+	fill(table, 1000)
+	scan := hb.Scan{Table: table.Name, Keys: span.All(), Cells: []hb.Column{fixture.Column("f:b")}}
+	cells := 0
+	must(t, site.NewClient(t, hb.Options{ResponseBytes: 20_000}).ReadAll(t.Context(), scan, nil, func(block hb.Block) error {
+		for row := range block.Rows() {
+			for range row.Cells() {
+				cells++
+			}
+		}
+		return nil
+	}))
+	if cells < 1000 || cells > 1200 {
+		t.Errorf("1000 rows came with %d cells; want a second cell only in those of the first page", cells)
+	}
+}
