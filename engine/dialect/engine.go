@@ -24,7 +24,8 @@ func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sq
 	replaceRule(a, "optimizeJoins", keepOuterLaterals())
 	replaceRule(a, "validateGroupBy", allowConstantsBesideAggregates())
 	last := a.Batches[len(a.Batches)-1]
-	last.Rules = slices.Insert(slices.Clone(last.Rules), len(last.Rules)-1, analyzer.Rule{Id: last.Rules[0].Id, Apply: useExactKeys})
+	last.Rules = slices.Insert(slices.Clone(last.Rules), len(last.Rules)-1,
+		analyzer.Rule{Id: last.Rules[0].Id, Apply: mendGroupConcat}, analyzer.Rule{Id: last.Rules[0].Id, Apply: useExactKeys})
 	return sqle.New(a, nil)
 }
 

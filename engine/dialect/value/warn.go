@@ -13,12 +13,13 @@ const maxWarnings = 1024
 var warnings sync.Mutex
 
 // Warn records that a value was cut or could not be read.
-func Warn(ctx *sql.Context, format string, args ...any) { warn(ctx, 1292, format, args...) }
+func Warn(ctx *sql.Context, format string, args ...any) { WarnAs(ctx, 1292, format, args...) }
 
 // WarnDivisionByZero records why a result is NULL.
-func WarnDivisionByZero(ctx *sql.Context) { warn(ctx, 1365, "Division by 0") }
+func WarnDivisionByZero(ctx *sql.Context) { WarnAs(ctx, 1365, "Division by 0") }
 
-func warn(ctx *sql.Context, code int, format string, args ...any) {
+// WarnAs records a warning with one of MySQL's codes.
+func WarnAs(ctx *sql.Context, code int, format string, args ...any) {
 	if ctx == nil || ctx.Session == nil {
 		return
 	}
