@@ -21,8 +21,8 @@ var skips = []skip{
 	because("the answer describes the server", `^show (full processlist|databases|schemas|variables|(global |session )?status)|information_schema.schemata|^select current_user$`),
 	because("hsqld has plans of its own", `^explain`),
 	because("MySQL, unlike the suite, reads ' 123 ' as 123, and 123 as a date", `cast\('\s+123\s+'|dayname\((123|id)\)`),
-	because("the dialect rounds a quotient before it is used further, where MySQL keeps more digits", `^select [^a-z]*(in )?[^a-z]*/[^a-z]*(in [^a-z]*)?$`),
-	because("the dialect's answer differs from MySQL's", `round\(5e29|bit_count\(binary 1234|json_object\(date\(|date_col = '2019-12-31T00:00:01'`),
+	because("MySQL 9.6, unlike the suite, rounds a quotient before it is used further", `^select [^a-z]*(in )?[^a-z]*/[^a-z]*(in [^a-z]*)?$`),
+	because("MySQL 9.6, unlike the suite, rounds this half to even", `round\(5e29`),
 }
 
 func skipped(query string) bool {

@@ -4,6 +4,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
+	"github.com/dolthub/go-mysql-server/sql/transform"
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/hsqld/hsqld/engine/dialect/value"
@@ -87,11 +88,28 @@ func compareRows(ctx *sql.Context, symbol string, a, b expression.Tuple) (sql.Ex
 
 // align converts two expressions so that the stock comparison of them is MySQL's.
 func align(ctx *sql.Context, a, b sql.Expression) (sql.Expression, sql.Expression) {
+	// Beside a date, constant text keeps its time of day, and text from a row loses it.
+	if kindOf(ctx, a) == value.Date && isConstantText(ctx, b) {
+		return a, comparedAs(ctx, b, value.DatetimeType(value.MaxFraction))
+	}
+	if kindOf(ctx, b) == value.Date && isConstantText(ctx, a) {
+		return comparedAs(ctx, a, value.DatetimeType(value.MaxFraction)), b
+	}
 	t := comparisonType(ctx, a, b)
 	if t == nil {
 		return a, b
 	}
 	return comparedAs(ctx, a, t), comparedAs(ctx, b, t)
+}
+
+func isConstantText(ctx *sql.Context, e sql.Expression) bool {
+	return kindOf(ctx, e).Stringy() && !transform.InspectExpr(ctx, e, func(_ *sql.Context, e sql.Expression) bool {
+		switch e.(type) {
+		case *expression.GetField, *plan.Subquery:
+			return true
+		}
+		return false
+	})
 }
 
 // comparedAs converts an operand. Text that is no date compares as the zero date.

@@ -38,6 +38,8 @@ func bind(original ast.Expr, build function.Builder, operands ...ast.Expr) ast.E
 // bindOperator routes what has a syntax of its own, and so no name to look up, to package function.
 func bindOperator(e ast.Expr) ast.Expr {
 	switch n := e.(type) {
+	case *ast.SQLVal:
+		return bindWideInteger(n)
 	case *ast.BinaryExpr:
 		return bindArithmetic(n)
 	case *ast.UnaryExpr:
