@@ -105,7 +105,7 @@ func schemaWithQuery(n *plan.CreateTable, selected sql.Schema) (merged sql.Prima
 	if n.TableOpts == nil {
 		declared = sql.PrimaryKeySchema{} // where none are declared, the engine repeats the query's
 	}
-	merged.Schema = slices.DeleteFunc(declared.Schema.Copy(), func(c *sql.Column) bool { return selected.IndexOfColName(c.Name) >= 0 })
+	merged.Schema = slices.DeleteFunc(declared.Copy(), func(c *sql.Column) bool { return selected.IndexOfColName(c.Name) >= 0 })
 	for _, column := range selected {
 		if merged.IndexOfColName(column.Name) >= 0 {
 			return merged, nil, sql.ErrDuplicateColumn.New(column.Name)

@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
 )
 
 func TestLogAndMetricsHoldNoValues(t *testing.T) {

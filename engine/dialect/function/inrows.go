@@ -80,11 +80,11 @@ func (in *inRows) Eval(ctx *sql.Context, row sql.Row) (any, error) {
 	if in.speller.HasNull || !subquery.CanCacheResults() {
 		return in.among(ctx, pair, len(rows), func(i int) any { return rows[i] })
 	}
-	key := string(in.speller.Key)
+	key := string(in.speller.Key) //nolint:staticcheck // a copy, since indexing reuses the buffer
 	if err := in.index(ctx, pair, rows); err != nil {
 		return nil, err
 	}
-	same := in.byKey[key] //nolint:staticcheck // key is a copy, since indexing reuses the buffer
+	same := in.byKey[key]
 	return in.among(ctx, pair, len(same)+len(in.withNulls), func(i int) any {
 		if i < len(same) {
 			return rows[same[i]]
