@@ -41,6 +41,9 @@ func takeOver(ctx *sql.Context, a *analyzer.Analyzer, n sql.Node, _ *plan.Scope,
 		}
 		return a.Analyze(ctx, n, nil, flags)
 	}}
+	if create, ok := n.(*plan.CreateTable); ok && create.Select() != nil {
+		flags.Set(sql.QFlagInsert) // its query is held to the rules of a write
+	}
 	replacement, err := x.planWrite(ctx, n, planner)
 	if replacement == nil || err != nil {
 		return n, transform.SameTree, err
@@ -66,6 +69,10 @@ func (e *Engine) planWrite(ctx *sql.Context, n sql.Node, planner write.Planner) 
 	case *plan.InsertInto:
 		if into, ok := destinationOf(n); ok && !n.LiteralValueSource {
 			into.noteSource(ctx, n.Source)
+		}
+		// The engine numbers such a subquery's fields wrongly.
+		if slices.ContainsFunc(n.OnDupExprs.AllExpressions(), func(e sql.Expression) bool { return hasSubquery(ctx, e) }) {
+			return nil, unsupported("a subquery in ON DUPLICATE KEY UPDATE", "put it in VALUES or the SELECT, and use VALUES(column)")
 		}
 	case *plan.Truncate:
 		if target, ok := tableOf(n.Child); ok {
@@ -97,6 +104,13 @@ func (e *Engine) planWrite(ctx *sql.Context, n sql.Node, planner write.Planner) 
 		return planner.Analyze(ctx, query)
 	}
 	return change, nil
+}
+
+func hasSubquery(ctx *sql.Context, e sql.Expression) bool {
+	return transform.InspectExpr(ctx, e, func(_ *sql.Context, e sql.Expression) bool {
+		_, ok := e.(*plan.Subquery)
+		return ok
+	})
 }
 
 // explain shows, for an UPDATE or a DELETE, the query that finds its rows.

@@ -2,7 +2,6 @@ package budget
 
 import (
 	"encoding/binary"
-	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
@@ -20,11 +19,6 @@ func growthOf(ctx *sql.Context, aggregate sql.Aggregation) growth {
 	switch aggregate.(type) {
 	case *aggregation.CountDistinct:
 		return withCount()
-	case *aggregation.GroupConcat:
-		if strings.HasPrefix(strings.ToLower(aggregate.String()), "group_concat(distinct") {
-			return withDistinct(newSpeller(ctx, arguments), hashedRow)
-		}
-		return withEveryRow
 	case *aggregation.JsonArray, *aggregation.JSONObjectAgg:
 		return withEveryRow
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/go-mysql-server/sql/sorters"
 	"github.com/dolthub/go-mysql-server/sql/transform"
-	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/hsqld/hsqld/engine/budget"
 	"github.com/hsqld/hsqld/engine/dialect/value"
@@ -24,8 +23,7 @@ import (
 // mendGroupConcat replaces the stock GROUP_CONCAT, which cuts its result in silence and inside a
 // character, leaves out empty strings, and ignores collations under DISTINCT.
 func mendGroupConcat(ctx *sql.Context, _ *analyzer.Analyzer, n sql.Node, _ *plan.Scope, _ analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
-	// Reading a view sets the flag for DDL too.
-	writes := flags != nil && (flags.DmlIsSet() || flags.IsSet(sql.QFlagDDL) && creates(ctx.Query()))
+	writes := flags != nil && flags.DmlIsSet()
 	var mend transform.ExprFunc
 	mend = func(ctx *sql.Context, e sql.Expression) (sql.Expression, transform.TreeIdentity, error) {
 		switch e := e.(type) {
@@ -42,15 +40,6 @@ func mendGroupConcat(ctx *sql.Context, _ *analyzer.Analyzer, n sql.Node, _ *plan
 		return e, transform.SameTree, nil
 	}
 	return transform.NodeExprsWithOpaque(ctx, n, mend)
-}
-
-func creates(query string) bool {
-	tokens := ast.NewStringTokenizer(query)
-	for {
-		if token, _ := tokens.Scan(); token != ast.COMMENT {
-			return token == ast.CREATE
-		}
-	}
 }
 
 // groupConcat has the sort keys as its children, and then one argument: package syntax joins several.

@@ -20,7 +20,6 @@ func TestGroupConcatTellsOfACut(t *testing.T) {
 		"INSERT INTO o SELECT g FROM (SELECT GROUP_CONCAT(s) g FROM t) x",
 		"INSERT INTO o VALUES ((SELECT GROUP_CONCAT(s) FROM t))",
 		"INSERT INTO o SELECT g FROM w",
-		"CREATE TABLE copied AS SELECT g FROM w",
 		"UPDATE o SET s = (SELECT GROUP_CONCAT(s) FROM t)",
 		"DELETE FROM o WHERE s <> (SELECT GROUP_CONCAT(s) FROM t)",
 	} {

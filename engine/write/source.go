@@ -21,6 +21,7 @@ type useDefault struct{}
 type Values struct {
 	Tuples [][]sql.Expression
 
+	outer sql.Row // the engine numbers the fields of a subquery as if they followed a tuple
 	row   sql.Row
 	types []sql.Type
 }
@@ -31,12 +32,15 @@ func (s *Values) Next(ctx *sql.Context) (sql.Row, []sql.Type, error) {
 		return nil, nil, io.EOF
 	}
 	s.row, s.types = s.row[:0], s.types[:0]
+	if s.outer == nil {
+		s.outer = make(sql.Row, len(s.Tuples[0]))
+	}
 	for _, e := range s.Tuples[0] {
 		if _, isDefault := e.(*expression.Wrapper); isDefault {
 			s.row, s.types = append(s.row, useDefault{}), append(s.types, types.Null)
 			continue
 		}
-		v, err := e.Eval(ctx, nil)
+		v, err := e.Eval(ctx, s.outer)
 		if err != nil {
 			return nil, nil, err
 		}

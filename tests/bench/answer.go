@@ -35,6 +35,9 @@ func (a *answer) add(row []string) {
 type check func(got, want answer) error
 
 func (q query) compare(got, want answer) error {
+	if q.answersDiffer {
+		return nil
+	}
 	if got.rows != want.rows || got.rows == 0 {
 		return fmt.Errorf("%d rows against %d", got.rows, want.rows)
 	}

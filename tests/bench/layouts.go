@@ -60,7 +60,7 @@ func growthSuite(traffic sample.Traffic) suite {
 		s.contenders = append(s.contenders, contender{name: fmt.Sprint(rows, "-rows"), kind: hsqldServe, table: table})
 	}
 	for _, q := range queries(traffic) {
-		if q.check = func(_, _ answer) error { return nil }; slices.Contains([]string{"count", "group-1k", "group-50k", "export"}, q.name) {
+		if q.answersDiffer = true; slices.Contains([]string{"count", "group-1k", "group-50k", "export"}, q.name) {
 			s.queries = append(s.queries, q)
 		}
 	}

@@ -18,6 +18,8 @@ type query struct {
 	args []any  // if there are any, the query is prepared
 	// check compares two answers; nil asks for the same rows in any order.
 	check check
+	// answersDiffer says that the contenders hold different rows.
+	answersDiffer bool
 	// runs is how often a query too quick to time once is run in a round.
 	runs int
 	// bare is the least that must be read from the plain table to answer.
