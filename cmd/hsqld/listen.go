@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"syscall"
+
+	"github.com/hsqld/hsqld/cmd/hsqld/internal/errno"
 )
 
 const (
@@ -25,7 +26,7 @@ type endpoint struct {
 func (e endpoint) listen(anyFreePort bool) (net.Listener, error) {
 	address := cmp.Or(e.given, e.standard)
 	listener, err := net.Listen("tcp", address)
-	switch busy := errors.Is(err, syscall.EADDRINUSE); {
+	switch busy := errors.Is(err, errno.AddressInUse); {
 	case err == nil:
 		return listener, nil
 	case busy && anyFreePort && e.given == "":

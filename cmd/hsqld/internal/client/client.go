@@ -10,10 +10,11 @@ import (
 	"fmt"
 	"net"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
+
+	"github.com/hsqld/hsqld/cmd/hsqld/internal/errno"
 )
 
 // PasswordVariable holds the password. It is no flag, since other users can see those.
@@ -74,7 +75,7 @@ func explainLogin(err error, address string) error {
 		return fmt.Errorf("%w; check --database against SHOW DATABASES", err)
 	case refused:
 		return err
-	case errors.Is(err, syscall.ECONNREFUSED):
+	case errors.Is(err, errno.Refused):
 		return fmt.Errorf("nothing is listening on %s: start hsqld serve or hsqld demo, or check --host and --port", address)
 	}
 	return fmt.Errorf("no MySQL server answered on %s (%w): check --host, and that --port is the gateway's --listen port", address, err)
