@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"slices"
+	"sync"
 
 	sqle "github.com/dolthub/go-mysql-server"
 	"github.com/dolthub/go-mysql-server/sql"
@@ -26,8 +27,13 @@ func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sq
 	last := a.Batches[len(a.Batches)-1]
 	last.Rules = slices.Insert(slices.Clone(last.Rules), len(last.Rules)-1,
 		analyzer.Rule{Id: last.Rules[0].Id, Apply: mendGroupConcat}, analyzer.Rule{Id: last.Rules[0].Id, Apply: useExactKeys})
+	creating.Lock()
+	defer creating.Unlock()
 	return sqle.New(a, nil)
 }
+
+// creating guards the global status variables, which each new engine resets.
+var creating sync.Mutex
 
 // replaceRule swaps the named rule for another, or removes it if that is nil.
 func replaceRule(a *analyzer.Analyzer, name string, apply analyzer.RuleFunc) {

@@ -28,6 +28,7 @@ type textReader struct {
 	delimiter byte
 	quoting   bool
 	line      int
+	searched  int // bytes of the next line that hold no ending
 	fields    []field
 	unquoted  []byte // the text of the quoted fields
 }
@@ -35,20 +36,23 @@ type textReader struct {
 func newTextReader(text io.Reader, delimiter byte, quoting bool) *textReader {
 	r := &textReader{lines: bufio.NewScanner(text), delimiter: delimiter, quoting: quoting}
 	r.lines.Buffer(make([]byte, sniffBytes), maxRecordBytes)
-	r.lines.Split(splitLine)
+	r.lines.Split(r.splitLine)
 	return r
 }
 
 // splitLine gives a line with its ending.
-func splitLine(data []byte, atEOF bool) (int, []byte, error) {
-	for i, b := range data {
-		if b == '\n' || b == '\r' && i+1 < len(data) && data[i+1] != '\n' {
+func (r *textReader) splitLine(data []byte, atEOF bool) (int, []byte, error) {
+	from := r.searched
+	r.searched = 0
+	for i := from; i < len(data); i++ {
+		if b := data[i]; b == '\n' || b == '\r' && i+1 < len(data) && data[i+1] != '\n' {
 			return i + 1, data[:i+1], nil
 		}
 	}
 	if atEOF && len(data) > 0 {
 		return len(data), data, nil
 	}
+	r.searched = max(len(data)-1, 0) // a last CR is yet to be judged
 	return 0, nil, nil
 }
 
