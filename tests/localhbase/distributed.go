@@ -93,6 +93,10 @@ func distributedSite(masterPort int, further map[string]string) map[string]strin
 		"hbase.client.pause":                            "20",
 		"hbase.client.retries.number":                   "40",
 
+		// Else a master that is caught in a call to a paused server recovers nothing for a minute.
+		"hbase.rpc.timeout":                        "10000",
+		"hbase.client.meta.scanner.timeout.period": "10000",
+
 		// A region can be split or merged again only once these have tidied up after the last time.
 		"hbase.hfile.compaction.discharger.interval": "500",
 		"hbase.catalogjanitor.interval":              "1000",

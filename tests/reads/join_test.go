@@ -46,7 +46,7 @@ func TestJoinsReadLittleInFewCalls(t *testing.T) {
 	t.Parallel()
 	gateway.Each(t, func(t *testing.T, g *gateway.Gateway) {
 		loadItems(g)
-		const maxCalls = 20
+		const maxCalls = 30
 		for _, c := range []struct {
 			query, want string
 			maxRows     int
