@@ -5,7 +5,7 @@ import "strings"
 // assignment respells @name := x as a call, except where SET reads it by itself.
 func (r *respeller) assignment(name token) token {
 	colon := r.peek()
-	if !colon.is(":") || !strings.HasPrefix(r.sql[colon.start:r.limit], ":=") ||
+	if !colon.is(":") || !strings.HasPrefix(r.sql[colon.start:], ":=") ||
 		r.first.is("set") && len(r.open) == 0 && (r.previous.kind == word || r.previous.is(",")) {
 		return name
 	}

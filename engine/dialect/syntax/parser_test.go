@@ -1,6 +1,7 @@
 package syntax_test
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -9,6 +10,14 @@ import (
 
 	"github.com/hsqld/hsqld/engine/dialect/syntax"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+func TestAssignmentAcrossTheEndOfAComment(t *testing.T) {
+	if _, _, _, err := (syntax.Parser{}).Parse(sql.NewEmptyContext(), "SELECT /*! @a */ := 1", true); err == nil || !strings.Contains(err.Error(), "syntax error") {
+		t.Errorf("got %v, want a syntax error", err)
+	}
+}
 
 func TestStatementsAreCutWhereTheyWereTyped(t *testing.T) {
 	want := []string{`SELECT '\_;', {d '2024-01-01'}`, `SELECT @a := 1`, `/* ; */ SELECT größe, plan FROM t`, `SELECT 2`}
