@@ -167,10 +167,28 @@ func (s *entries) swapCell(ctx context.Context, key, before, after []byte) (appl
 			results, err = s.client.Mutate(ctx, catalogTable, []hbasesource.Mutation{mutation})
 		}
 	}
+	if errors.Is(err, hbasesource.ErrOutcomeUnknown) && s.holds(ctx, key, after) {
+		return true, nil
+	}
 	if err != nil {
 		return false, fmt.Errorf("writing the catalog (a gateway that may not write to HBase can take its mappings from serve --schema FILE): %w", err)
 	}
 	return results[0], nil
+}
+
+// holds reports whether a row's cell is seen to have a value; nil stands for no cell.
+func (s *entries) holds(ctx context.Context, key, value []byte) bool {
+	var stored []byte
+	row := hbasesource.Scan{Table: catalogTable, Keys: span.Of(span.Point(key)), Cells: []hbasesource.Column{entryCell}}
+	err := s.client.ReadAll(ctx, row, nil, func(block hbasesource.Block) error {
+		for cell := range block.Row(0).Cells() {
+			if string(cell.Qualifier()) == entryCell.Qualifier {
+				stored = bytes.Clone(cell.Value())
+			}
+		}
+		return nil
+	})
+	return err == nil && bytes.Equal(stored, value)
 }
 
 func (s *entries) createTable(ctx context.Context) error {
