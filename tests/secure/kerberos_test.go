@@ -87,6 +87,8 @@ func (s *secured) testShortTickets(t *testing.T) {
 	}
 	kinit()
 	bothWork()
+	logins := func() int { return strings.Count(s.kdc.Log(), user+"@HSQLD.TEST for krbtgt/HSQLD.TEST@HSQLD.TEST\n") }
+	before := logins()
 	time.Sleep(life + time.Second)
 	bothWork() // an open connection outlives its ticket
 
@@ -96,10 +98,8 @@ func (s *secured) testShortTickets(t *testing.T) {
 	}
 	must(t, s.kdc.Run(t.Context(), "kadmin.local", "ktadd", "-k", s.kdc.Keytab(user), user)) // a new key
 	kinit()
-	logins := func() int { return strings.Count(s.kdc.Log(), user+"@HSQLD.TEST for krbtgt/HSQLD.TEST@HSQLD.TEST\n") }
-	before := logins()
 	bothWork()
-	if logins() == before {
+	if logins() < before+2 { // one is kinit's
 		t.Error("the client with a keytab did not log in again")
 	}
 }
