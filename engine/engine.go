@@ -53,7 +53,7 @@ func New(client *hbasesource.Client, options Options) (*Engine, error) {
 	if options.CacheBytes > 0 {
 		e.cache = cache.New(options.CacheBytes)
 	}
-	e.SQL = dialect.NewEngine(provider{e}, sql.EngineOverrides{Builder: sql.BuilderOverrides{Parser: syntax.Parser{Adapt: e.adapt}}})
+	e.SQL = dialect.NewEngine(provider{e}, sql.EngineOverrides{Builder: sql.BuilderOverrides{Parser: syntax.Parser{Adapt: e.adapt, PackRows: true}}})
 	e.SQL.Analyzer.Catalog.AuthHandler = announcer{Engine: e}
 	e.SQL.ReadOnly.Store(options.ReadOnly)
 	e.SQL.Analyzer.ExecBuilder.PriorityBuilder = executor{e}

@@ -14,7 +14,7 @@ import (
 
 const (
 	// writesPerCall stays below the 5,000 actions at which HBase warns of, or refuses, a batch.
-	writesPerCall = 2000
+	writesPerCall = 1000
 	// checksPerCall is smaller: a server syncs its log for each in turn, so only parallel calls share a sync.
 	checksPerCall = 125
 )
@@ -93,7 +93,7 @@ type writer struct {
 type batch struct {
 	server  string
 	indexes []int
-	writes  []Write
+	regions []string // of each index
 	size    int
 }
 
@@ -153,18 +153,18 @@ func (w *writer) batches(layout *layout, pending []int) []*batch {
 			continue
 		}
 		b := filling[region.Server]
-		if b == nil || len(b.writes) == writesPerCall || mutation.Conditional() && len(b.writes) >= checksPerCall || b.size >= w.client.options.ResponseBytes {
+		if b == nil || len(b.indexes) == writesPerCall || mutation.Conditional() && len(b.indexes) >= checksPerCall || b.size >= w.client.options.ResponseBytes {
 			b = &batch{server: region.Server}
 			filling[region.Server], all = b, append(all, b)
 		}
-		b.indexes, b.writes = append(b.indexes, index), append(b.writes, Write{region.Name, mutation})
+		b.indexes, b.regions = append(b.indexes, index), append(b.regions, region.Name)
 		b.size += mutation.size()
 	}
 	return all
 }
 
 func (w *writer) send(ctx context.Context, b *batch) ([]Outcome, error) {
-	place, err := w.client.admit(ctx, b.server, len(b.writes) <= briefRows)
+	place, err := w.client.admit(ctx, b.server, len(b.indexes) <= briefRows)
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,11 @@ func (w *writer) send(ctx context.Context, b *batch) ([]Outcome, error) {
 	if failure != nil {
 		return nil, failure
 	}
-	return w.client.store.Mutate(ctx, b.server, b.writes)
+	writes := make([]Write, len(b.indexes))
+	for i, index := range b.indexes {
+		writes[i] = Write{b.regions[i], w.mutations[index]}
+	}
+	return w.client.store.Mutate(ctx, b.server, writes)
 }
 
 // note records an outcome. An unknown one outranks any other failure, so that it is never hidden.

@@ -66,19 +66,26 @@ func (m Mutation) Deletes() bool {
 	return m.DeleteRow || len(m.DeleteCells) > 0 || len(m.DeleteFamilies) > 0
 }
 
-// Families lists the family of each thing that m names.
-func (m Mutation) Families() []string {
-	families := slices.Clone(m.DeleteFamilies)
+// AppendFamilies adds those that m names, each once.
+func (m Mutation) AppendFamilies(families []string) []string {
+	add := func(family string) {
+		if !slices.Contains(families, family) {
+			families = append(families, family)
+		}
+	}
+	for _, family := range m.DeleteFamilies {
+		add(family)
+	}
 	for _, put := range m.Puts {
-		families = append(families, put.Column.Family)
+		add(put.Column.Family)
 	}
 	for _, column := range m.DeleteCells {
-		families = append(families, column.Family)
+		add(column.Family)
 	}
 	if m.If != nil {
-		families = append(families, m.If.Column.Family)
+		add(m.If.Column.Family)
 	}
-	return slices.Compact(families)
+	return families
 }
 
 func (m Mutation) check() error {
@@ -96,7 +103,7 @@ func (m Mutation) check() error {
 			return fmt.Errorf("a mutation both deletes and puts %v, which would lose the value", put.Column)
 		}
 	}
-	for _, family := range m.Families() {
+	for _, family := range m.AppendFamilies(make([]string, 0, 4)) {
 		if family == "" || len(family) > MaxFamilyLength {
 			return fmt.Errorf("%w: a family's name has 1 to %d bytes", ErrNoFamily, MaxFamilyLength)
 		}

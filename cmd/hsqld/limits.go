@@ -39,6 +39,7 @@ func (f *limitFlags) limits(cacheBytes int64) (wire.Limits, error) {
 	case min(f.LoginTimeout, f.IdleTimeout, f.StallTimeout) < time.Second || f.IdleTimeout > 365*24*time.Hour:
 		return wire.Limits{}, errors.New("--login-timeout, --idle-timeout and --stall-timeout must be at least 1s, and --idle-timeout at most a year")
 	}
+	ballast = make([]byte, 32<<20)
 	if os.Getenv("GOMEMLIMIT") == "" {
 		const overhead = 128 << 20 // the engine, connections, and garbage
 		debug.SetMemoryLimit(min(available/10*9, total+cacheBytes+overhead))
@@ -66,3 +67,6 @@ func (f *loadFlags) apply(options *hbasesource.Options) error {
 	options.CallsPerServer, options.BlockCacheBytes = f.CallsPerServer, cmp.Or(int64(f.BlockCacheScan), 1) // 0 would mean the default
 	return nil
 }
+
+// ballast is never touched. It spaces out the collections of a heap that is small but busy.
+var ballast []byte //nolint:unused // see above

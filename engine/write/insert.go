@@ -104,7 +104,7 @@ func (in *inserter) run(ctx *sql.Context) error {
 	batches := batcher[hbasesource.Mutation]{hold: in.ReadsTarget, emit: func(rows []hbasesource.Mutation) error { return in.dispatch(ctx, rows) }}
 	defer batches.close()
 	// Rows that are in memory anyway are all checked before the first is written.
-	_, listed := in.Source.(*Values)
+	list, listed := in.Source.(*Values)
 	var all []hbasesource.Mutation
 	for {
 		row, err := in.next(ctx)
@@ -112,7 +112,7 @@ func (in *inserter) run(ctx *sql.Context) error {
 			break
 		}
 		if err == nil && listed {
-			all = append(all, row)
+			all = append(slices.Grow(all, 1+list.expected()), row)
 		} else if err == nil {
 			err = batches.add(row, sizeOf(row))
 		}

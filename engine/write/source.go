@@ -6,6 +6,8 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/types"
+
+	"github.com/hsqld/hsqld/engine/dialect/syntax"
 )
 
 // Source yields the rows to insert, each value with its type, and then io.EOF itself.
@@ -21,21 +23,30 @@ type useDefault struct{}
 type Values struct {
 	Tuples [][]sql.Expression
 
-	outer sql.Row // the engine numbers the fields of a subquery as if they followed a tuple
-	row   sql.Row
-	types []sql.Type
+	outer  sql.Row // the engine numbers the fields of a subquery as if they followed a tuple
+	row    sql.Row
+	types  []sql.Type
+	packed []any // what is left of the rows that the last tuple stood for
 }
 
 // Next implements Source.
 func (s *Values) Next(ctx *sql.Context) (sql.Row, []sql.Type, error) {
+	if s.row, s.types = s.row[:0], s.types[:0]; len(s.packed) > 0 {
+		s.row, s.packed = append(s.row, s.packed[:len(s.outer)]...), s.packed[len(s.outer):]
+		for _, v := range s.row {
+			s.types = append(s.types, syntax.PackedType(v))
+		}
+		return s.row, s.types, nil
+	}
 	if len(s.Tuples) == 0 {
 		return nil, nil, io.EOF
 	}
-	s.row, s.types = s.row[:0], s.types[:0]
+	tuple := s.Tuples[0]
+	s.Tuples = s.Tuples[1:]
 	if s.outer == nil {
-		s.outer = make(sql.Row, len(s.Tuples[0]))
+		s.outer = make(sql.Row, len(tuple))
 	}
-	for _, e := range s.Tuples[0] {
+	for _, e := range tuple {
 		if _, isDefault := e.(*expression.Wrapper); isDefault {
 			s.row, s.types = append(s.row, useDefault{}), append(s.types, types.Null)
 			continue
@@ -44,11 +55,17 @@ func (s *Values) Next(ctx *sql.Context) (sql.Row, []sql.Type, error) {
 		if err != nil {
 			return nil, nil, err
 		}
+		if packed, ok := v.(*syntax.Packed); ok {
+			s.packed = packed.Values
+			return s.Next(ctx)
+		}
 		s.row, s.types = append(s.row, v), append(s.types, e.Type(ctx))
 	}
-	s.Tuples = s.Tuples[1:]
 	return s.row, s.types, nil
 }
+
+// expected returns about how many rows are left.
+func (s *Values) expected() int { return len(s.Tuples) + len(s.packed)/max(len(s.outer), 1) }
 
 type query struct {
 	rows  sql.RowIter

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tsuna/gohbase/pb"
 	"google.golang.org/protobuf/encoding/protowire"
@@ -15,6 +16,12 @@ import (
 
 // serverTime is the timestamp that asks the server to use its clock.
 const serverTime = math.MaxInt64
+
+const largestKeptBlock = 4 << 20
+
+var cellBlocks = sync.Pool{New: func() any { return new([]byte) }}
+
+var durability = pb.MutationProto_SYNC_WAL.Enum()
 
 // The fields of a Condition.
 const (
@@ -46,7 +53,9 @@ func (s *Store) Mutate(ctx context.Context, server string, writes []hbasesource.
 func (s *Store) mutate(ctx context.Context, server string, writes []hbasesource.Write) ([]hbasesource.Outcome, error) {
 	groups, floor := groupWrites(writes), s.markerFloor(server, writes)
 	var request pb.MultiRequest
-	var cells []byte
+	buffer := cellBlocks.Get().(*[]byte)
+	defer cellBlocks.Put(buffer)
+	cells := (*buffer)[:0]
 	for _, g := range groups {
 		action := &pb.RegionAction{Region: regionNamed(g.region), Atomic: &g.atomic}
 		for _, i := range g.members {
@@ -58,6 +67,9 @@ func (s *Store) mutate(ctx context.Context, server string, writes []hbasesource.
 			}
 		}
 		request.RegionAction = append(request.RegionAction, action)
+	}
+	if cap(cells) <= largestKeptBlock {
+		*buffer = cells
 	}
 	var result pb.MultiResponse
 	response, err := s.exchange(ctx, regionServer(server), "Multi", &request, cells, &result)
@@ -108,9 +120,7 @@ func groupWrites(writes []hbasesource.Write) []*group {
 // appendActions adds a mutation's delete and put to batch, and their cells to the cell block.
 func appendActions(batch *pb.RegionAction, index uint32, m hbasesource.Mutation, markerFloor int64, cells []byte) []byte {
 	add := func(kind pb.MutationProto_MutationType, count int) *pb.MutationProto {
-		mutation := &pb.MutationProto{
-			Row: m.Key, MutateType: &kind, Durability: pb.MutationProto_SYNC_WAL.Enum(), AssociatedCellCount: proto.Int32(int32(count)),
-		}
+		mutation := &pb.MutationProto{Row: m.Key, MutateType: &kind, Durability: durability, AssociatedCellCount: proto.Int32(int32(count))}
 		batch.Action = append(batch.Action, &pb.Action{Index: &index, Mutation: mutation})
 		return mutation
 	}

@@ -71,7 +71,7 @@ func (s *Store) MutateExpiring(name hbasesource.TableName, mutation hbasesource.
 }
 
 func (t *table) mutate(m hbasesource.Mutation, timestamp int64, ttl time.Duration) (bool, error) {
-	if err := t.checkFamilies(m.Families()); err != nil {
+	if err := t.checkFamilies(m.AppendFamilies(nil)); err != nil {
 		return false, err
 	}
 	if m.If != nil && !bytes.Equal(t.newest(m.Key, m.If.Column), m.If.Value) || m.IfRow != nil && !t.isIn(m.Key, *m.IfRow) || !t.timestampsHold(m) {

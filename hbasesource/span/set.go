@@ -84,10 +84,10 @@ func (s Set) Intersect(other Set) Set {
 	}
 	var common []Span
 	for _, few := range s.spans {
-		for _, many := range other.endingAfter(few.Start) {
-			if !few.endsAfter(many.Start) {
-				break
-			}
+		rest := other.endingAfter(few.Start)
+		met := rest[:sort.Search(len(rest), func(i int) bool { return !few.endsAfter(rest[i].Start) })]
+		common = slices.Grow(common, len(met))
+		for _, many := range met {
 			common = append(common, few.Intersect(many))
 		}
 	}

@@ -4,6 +4,7 @@
 package syntax
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -19,6 +20,8 @@ import (
 type Parser struct {
 	// Adapt, if not nil, is shown every node of a statement, children first, and returns what is to take its place.
 	Adapt func(node any) any
+	// PackRows is for an engine that knows what to do with a Packed.
+	PackRows bool
 }
 
 var _ sql.Parser = Parser{}
@@ -56,9 +59,9 @@ func (p Parser) parse(ctx context.Context, query string, firstOnly bool, options
 		return nil, 0, err
 	}
 	s := scanner{sql: query, limit: len(query), ansiQuotes: options.AnsiQuotes, noEscapes: noEscapes}
-	statement, end, err := (&respeller{adapt: p.Adapt, scanner: s}).parse(ctx, firstOnly, options)
+	statement, end, err := (&respeller{adapt: p.Adapt, packRows: p.PackRows, scanner: s}).parse(ctx, firstOnly, options)
 	if _, syntaxError := vterrors.AsSyntaxError(err); syntaxError {
-		if statement, end, err := (&respeller{adapt: p.Adapt, scanner: s, quoteKeywords: true}).parse(ctx, firstOnly, options); err == nil {
+		if statement, end, err := (&respeller{adapt: p.Adapt, packRows: p.PackRows, scanner: s, quoteKeywords: true}).parse(ctx, firstOnly, options); err == nil {
 			return statement, end, nil
 		}
 	}
@@ -87,7 +90,7 @@ func (r *respeller) parse(ctx context.Context, firstOnly bool, options ast.Parse
 	}
 	if err == nil {
 		a := adapter{last: r.adapt, restore: func(node any) { r.restore(node, respelled) }}
-		err = a.adapt(&statement, len(respelled))
+		err = cmp.Or(a.adapt(&statement, len(respelled)), r.packer.restore(statement))
 	}
 	if err != nil {
 		return nil, 0, err

@@ -14,6 +14,8 @@ type respeller struct {
 	quoteKeywords   bool // take the words that only the stock parser reserves for names
 	inComment       bool // a string here is the COMMENT of a table or column
 	setsPassword    bool // this is SET PASSWORD
+	packRows        bool
+	packer          packer
 	first, previous token
 	open            []bracket
 	adapt           func(node any) any
@@ -62,6 +64,9 @@ func (r *respeller) respell(t token) token {
 		}
 		r.open = r.open[:last]
 		return t
+	}
+	if last, done := r.pack(t); done {
+		return last
 	}
 	switch t.kind {
 	case text:

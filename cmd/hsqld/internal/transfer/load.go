@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,18 +24,20 @@ const (
 // batch is one statement.
 type batch struct {
 	text   []byte
-	places []place // of its rows
+	places []place         // of its rows
+	keys   map[uint64]bool // the hashes of their keys
+	done   chan struct{}
 }
 
-// loader writes on several connections, its lanes. A key always takes the same lane, and a lane
-// runs one statement at a time, so rows with one key are written in the order of the input.
+// loader writes on several connections. A statement waits for the earlier ones that have any of
+// its keys, so rows with one key are written in the order of the input.
 type loader struct {
 	*importer
 	opening string
-	filling []batch
-	lanes   []chan batch
+	filling batch
+	running []batch
+	next    chan batch
 	row     []byte
-	added   uint64
 	keyless bool
 
 	mu      sync.Mutex
@@ -48,7 +51,7 @@ func (im *importer) load(ctx context.Context, conns []*sql.Conn, total int64) (O
 	for _, c := range im.columns {
 		names = append(names, sqltext.Name(c.name))
 	}
-	l := &loader{importer: im, total: total, keyless: len(im.table.keyNames()) == 0, filling: make([]batch, len(conns))}
+	l := &loader{importer: im, total: total, keyless: len(im.table.keyNames()) == 0, next: make(chan batch)}
 	l.opening = fmt.Sprintf("%s INTO %s (%s) VALUES ", im.Existing, im.table.quoted(), strings.Join(names, ","))
 
 	// Statements that are under way finish, so that the count of rows is known.
@@ -56,23 +59,20 @@ func (im *importer) load(ctx context.Context, conns []*sql.Conn, total int64) (O
 	defer stop(nil)
 	var writers sync.WaitGroup
 	for _, conn := range conns {
-		lane := make(chan batch, 1)
-		l.lanes = append(l.lanes, lane)
 		writers.Go(func() {
-			for b := range lane {
+			for b := range l.next {
 				if reading.Err() == nil {
 					l.send(context.WithoutCancel(ctx), conn, b, stop)
 				}
+				close(b.done)
 			}
 		})
 	}
 	if err := im.eachRow(reading, l.add); err != nil {
 		stop(err)
 	}
-	for i, lane := range l.lanes {
-		l.flush(i)
-		close(lane)
-	}
+	l.flush()
+	close(l.next)
 	writers.Wait()
 	if err := context.Cause(reading); err != nil {
 		return l.outcome, l.partWay(ctx, conns[0], err)
@@ -100,10 +100,7 @@ func (l *loader) add(at place, fields []field) error {
 		l.row = append(l.row, ',')
 	}
 	l.row[len(l.row)-1] = ')'
-	if l.added++; l.keyless {
-		hash = l.added / batchRows
-	}
-	l.enqueue(int(hash%uint64(len(l.lanes))), at)
+	l.enqueue(hash, at)
 	return nil
 }
 
@@ -118,25 +115,46 @@ func (d *domain) identity(plain, literal []byte) []byte {
 	return literal
 }
 
-func (l *loader) enqueue(lane int, at place) {
-	b := &l.filling[lane]
+func (l *loader) enqueue(key uint64, at place) {
+	b := &l.filling
 	if len(b.places) == batchRows || len(b.text)+len(l.row) > batchBytes {
-		l.flush(lane)
+		l.flush()
 	}
 	if len(b.places) == 0 {
-		b.text = append(b.text, l.opening...)
+		b.text, b.keys, b.done = append(b.text, l.opening...), make(map[uint64]bool, cap(b.places)), make(chan struct{})
 	} else {
 		b.text = append(b.text, ',')
 	}
 	b.text = append(b.text, l.row...)
-	b.places = append(b.places, at)
+	if b.places = append(b.places, at); !l.keyless {
+		b.keys[key] = true
+	}
 }
 
-func (l *loader) flush(lane int) {
-	if b := l.filling[lane]; len(b.places) > 0 {
-		l.lanes[lane] <- b
-		l.filling[lane] = batch{make([]byte, 0, min(len(b.text)*9/8, batchBytes)), make([]place, 0, len(b.places))}
+func (l *loader) flush() {
+	b := l.filling
+	if len(b.places) == 0 {
+		return
 	}
+	l.running = append(slices.DeleteFunc(l.running, b.outwait), b)
+	l.next <- b
+	l.filling = batch{text: make([]byte, 0, min(len(b.text)*9/8, batchBytes)), places: make([]place, 0, len(b.places))}
+}
+
+// outwait waits for an earlier statement if it has one of b's keys, and reports whether it has ended.
+func (b batch) outwait(earlier batch) bool {
+	select {
+	case <-earlier.done:
+		return true
+	default:
+	}
+	for key := range b.keys {
+		if earlier.keys[key] {
+			<-earlier.done
+			return true
+		}
+	}
+	return false
 }
 
 func (l *loader) send(ctx context.Context, conn *sql.Conn, b batch, stop func(error)) {
