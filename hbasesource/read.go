@@ -87,7 +87,8 @@ func (r *reader) attempt(ctx context.Context) error {
 	}
 	scan.Keys = r.rest.Intersect(span.Of(region.Keys))
 	if err = region.checkAssigned(); err == nil {
-		gets := scan.Keys.IsPoints() && !scan.inPieces()
+		tries := scan.Fit.untried() && scan.Filter == nil && len(scan.Keys.Spans()) == 1
+		gets := scan.Keys.IsPoints() && !scan.inPieces() && !tries
 		r.unpicked = !scan.AllCells && scan.Fit.suits(!gets && scan.Filter == nil)
 		if scan.AllCells = scan.AllCells || r.unpicked; gets {
 			err = r.get(ctx, region, scan)

@@ -101,6 +101,10 @@ func (o *Ordered[T]) begin() (err error) {
 	}
 	o.progress.start(o.ctx, o.waiting)
 	first := o.waiting[0]
+	if keys := first.Scan.Keys; len(o.waiting) == 1 && len(keys.Spans()) == 1 && keys.IsPoints() && !o.scan.inPieces() {
+		o.running, o.waiting = []*feed[T]{o.atOnce(first)}, nil
+		return nil
+	}
 	if o.scan.Expect == 0 && (len(o.waiting) > 1 || !first.Scan.Keys.IsPoints()) {
 		o.widen(o.client.options.ScansPerQuery)
 		return nil
@@ -129,6 +133,18 @@ func (o *Ordered[T]) widen(window int) {
 func (o *Ordered[T]) run(task Task, send func(T) error) error {
 	defer o.progress.finish(task)
 	return o.client.guard(func() error { return o.work(o.ctx, task, send) })
+}
+
+// atOnce runs a task of one row to its end, which spares a point query a goroutine and its stack.
+func (o *Ordered[T]) atOnce(task Task) *feed[T] {
+	var items []T
+	err := o.run(task, func(item T) error { items = append(items, item); return nil })
+	return &feed[T]{err: err, stop: func() {}, next: func() (item T, ok bool) {
+		if ok = len(items) > 0; ok {
+			item, items = items[0], items[1:]
+		}
+		return item, ok
+	}}
 }
 
 // onDemand runs a task as a coroutine of the reader, so it makes no call that is not asked for.

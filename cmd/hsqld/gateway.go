@@ -107,7 +107,7 @@ func (g *gateway) run(ctx context.Context, ready func(context.Context) error) (e
 		return err
 	}
 	defer tables.Close()
-	config.FindAccount, config.NewSession, config.Repair = tables.FindAccount, tables.NewSession, tables.Repair
+	config.FindAccount, config.NewSession, config.Repair, config.Shortcut = tables.FindAccount, tables.NewSession, tables.Repair, tables.PlanLookup
 	server, err := wire.New(tables.SQL, g.mysql, config)
 	if err != nil {
 		return err

@@ -43,7 +43,6 @@ var Install = sync.OnceFunc(func() {
 	}
 	analyzer.OnceAfterAll = slices.Insert(analyzer.OnceAfterAll, 0, analyzer.Rule{Id: next, Apply: apply})
 	takeOverJoins()
-	takePointsEarly()
 
 	for _, name := range []string{Variable, CacheVariable} {
 		sql.SystemVariables.AddSystemVariables([]sql.SystemVariable{&sql.MysqlSystemVariable{

@@ -103,7 +103,7 @@ func (c *conn) writeResult(ctx *sql.Context, r request) (ok *okPacket, err error
 	var schema sql.Schema
 	var rows sql.RowIter
 	err = c.withRepairs(ctx, func() (err error) {
-		schema, rows, _, err = c.server.engine.QueryWithBindings(ctx, r.text, r.statement, r.bindings, &sql.QueryFlags{})
+		schema, rows, err = c.start(ctx, r)
 		return err
 	})
 	if err != nil {
@@ -142,6 +142,27 @@ func (c *conn) writeResult(ctx *sql.Context, r request) (ok *okPacket, err error
 		err = ctx.Err()
 	}
 	return nil, err
+}
+
+// start plans a statement and begins to run it.
+func (c *conn) start(ctx *sql.Context, r request) (schema sql.Schema, rows sql.RowIter, err error) {
+	var node sql.Node
+	if _, isQuery := r.statement.(*sqlparser.Select); isQuery && c.server.config.Shortcut != nil {
+		ctx.ClearWarnings()
+		if node, err = c.server.config.Shortcut(ctx, r.statement, r.bindings); err != nil {
+			return nil, nil, err
+		} else if node == nil {
+			ctx.ClearWarnings() // the engine will give them again
+		}
+	}
+	if node == nil {
+		schema, rows, _, err = c.server.engine.QueryWithBindings(ctx, r.text, r.statement, r.bindings, &sql.QueryFlags{})
+		return schema, rows, err
+	}
+	sql.IncrementStatusVariable(ctx, "Questions", 1)
+	sql.IncrementStatusVariable(ctx, "Com_select", 1)
+	schema, rows, _, err = c.server.engine.PrepQueryPlanForExecution(ctx, r.text, node, &sql.QueryFlags{})
+	return schema, rows, err
 }
 
 // withRepairs plans a statement again for as long as the cause of its failure can be removed.

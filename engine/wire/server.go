@@ -25,6 +25,7 @@ import (
 	sqle "github.com/dolthub/go-mysql-server"
 	"github.com/dolthub/go-mysql-server/server"
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/vitess/go/vt/sqlparser"
 	"github.com/rs/zerolog"
 
 	"github.com/hsqld/hsqld/catalog/account"
@@ -44,6 +45,8 @@ type Config struct {
 	// Repair, if not nil, is told why a statement could not be planned. It returns nil if it has
 	// removed the cause, and the statement is then tried again; or else the error for the client.
 	Repair func(*sql.Context, error) error
+	// Shortcut, if not nil, may return the finished plan of a query, and so spare it the engine's planning.
+	Shortcut func(*sql.Context, sqlparser.Statement, map[string]sqlparser.Expr) (sql.Node, error)
 	// Certificate is offered for TLS. If it is nil, a self-signed one is generated.
 	Certificate *tls.Certificate
 	// AllowPlaintext lets clients that are not on loopback log in without TLS.

@@ -51,7 +51,7 @@ func StartWith(t testing.TB, site *fixture.Site, database string, client *hbases
 	must.Succeed(t, err)
 	log := zerolog.New(zerolog.NewTestWriter(t)).Level(zerolog.ErrorLevel)
 	memory := usage.NewPool(1<<30, 512<<20)
-	server, err := wire.New(e.SQL, listener, wire.Config{RootPassword: Password, FindAccount: e.FindAccount, NewSession: e.NewSession, Repair: e.Repair, Limits: wire.Limits{Memory: memory}, Log: log})
+	server, err := wire.New(e.SQL, listener, wire.Config{RootPassword: Password, FindAccount: e.FindAccount, NewSession: e.NewSession, Repair: e.Repair, Shortcut: e.PlanLookup, Limits: wire.Limits{Memory: memory}, Log: log})
 	must.Succeed(t, err)
 	served := make(chan error, 1)
 	go func() { served <- server.Serve() }()
