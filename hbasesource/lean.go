@@ -4,6 +4,7 @@ import "slices"
 
 const (
 	leastLeanRows = 16 // in a first page; with fewer, filters are not what the server spends its time on
+	cellOverhead = 128 // at most, in the server's reckoning of a page's size
 	leanGrowth    = 4  // how much larger than those of the first page a lean scan's rows may be
 )
 
@@ -23,20 +24,25 @@ func (l *leanness) probing(scan Scan) bool {
 }
 
 // probe looks at the whole rows of the first page.
-func (l *leanness) probe(scan Scan, block Block) {
+func (l *leanness) probe(scan Scan, block Block, pageBytes int) {
 	l.probed = true
 	if block.Len() < leastLeanRows {
 		return
 	}
-	size := 0
+	size, cells := 0, 0
 	for row := range block.Rows() {
 		if len(scan.Cells) > 0 && !hasOneOf(row, scan.Cells) {
 			return
 		}
 		size += row.Size()
+		for range row.Cells() {
+			cells++
+		}
 	}
 	// A page that reaches its size ends within a row, which counts as a gap. So it is to end by its rows.
-	l.rows, l.rowBytes = block.Len()*3/4, size/block.Len()
+	// The first page may be no guide to how many fit: the server cuts it short when it sees that the scan is long.
+	fit := max(block.Len(), pageBytes/((size+cells*cellOverhead)/block.Len()))
+	l.rows, l.rowBytes = fit*3/4, size/block.Len()
 }
 
 // rejects reports whether a page must be read again, and then ends the lean scan.

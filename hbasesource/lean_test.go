@@ -89,7 +89,8 @@ func TestWholeRowsAreTakenOnlyWhileTheyHoldLittleElse(t *testing.T) {
 		return unmapped
 	}
 	first := span.Of(span.Point([]byte(keys[0])))
-	must.Equal(t, unmappedIn(first, keys[:1]), 0)
+	must.Equal(t, unmappedIn(span.Of(span.Point([]byte(keys[0])), span.Point([]byte(keys[1]))), keys[:2]), 0)
+	must.Equal(t, unmappedIn(first, keys[:1]), 1)
 	must.Equal(t, unmappedIn(span.Below([]byte(keys[500])), keys[:500]), 1)
 	must.Equal(t, unmappedIn(first, keys[:1]), 1)
 	if n := unmappedIn(span.All(), keys); n < 2 || n > 25 {
@@ -150,4 +151,54 @@ func TestFilterIsLiftedWhileItPassesMostRows(t *testing.T) {
 	if len(others) == 0 || others[len(others)-1] > "r5000" {
 		t.Errorf("%d rejected rows came; want some, and none far beyond the rows that mostly pass", len(others))
 	}
+}
+
+func TestFewPassingRowsComeWholeWhileTheyAreSmall(t *testing.T) {
+	t.Parallel()
+	site := fixture.HBase(t)
+	table := site.Create(t, "whole", oneFamily, nil)
+	var cells []fixture.Cell
+	var wanted []string
+	for i := range 6000 {
+		key, value, other := fmt.Sprintf("r%04d", i), "no", "x"
+		if i%10 == 0 {
+			value, wanted = "yes", append(wanted, key)
+		}
+		if i >= 3000 && i%10 == 0 {
+			other = strings.Repeat("x", 2000)
+		}
+		cells = append(cells, fixture.Cell{Key: key, Column: "f:a", Value: value}, fixture.Cell{Key: key, Column: "f:other", Value: other})
+	}
+	table.PutAll(cells)
+	column := fixture.Column("f:a")
+	scan := hb.Scan{Table: table.Name, Keys: span.All(), Cells: []hb.Column{column}, Filter: hb.CellIn{Column: column, Values: points("yes")}}
+	var keys []string
+	othersBySize := map[int]int{}
+	must.Succeed(t, site.NewClient(t, hb.Options{ResponseBytes: 10_000}).ReadAll(t.Context(), scan, nil, func(block hb.Block) error {
+		for _, cell := range fixture.CellsOf(block) {
+			if cell.Column == "f:other" {
+				othersBySize[len(cell.Value)]++
+			}
+		}
+		return appendKeys(&keys)(block)
+	}))
+	must.Equal(t, keys, wanted)
+	if othersBySize[1] < 100 || othersBySize[2000] > 15 {
+		t.Errorf("unwanted cells by their size: %v; want most of the small ones, and a page or two of the large", othersBySize)
+	}
+}
+
+func TestFilterWithLongBoundsLosesNoRow(t *testing.T) {
+	t.Parallel()
+	site := fixture.HBase(t)
+	table := site.Create(t, "bounds", oneFamily, nil)
+	stem := strings.Repeat("\n\xff", 5000)
+	for _, ending := range []string{"a", "b", "c"} {
+		table.Put(ending, "f:a", stem+ending)
+	}
+	table.Put("other", "f:a", "z")
+	column := fixture.Column("f:a")
+	values := span.Of(span.Span{Start: []byte(stem + "a"), Stop: []byte(stem + "b\x00")}, span.Point([]byte(stem+"c")))
+	scan := hb.Scan{Table: table.Name, Keys: span.All(), Cells: []hb.Column{column}, Filter: hb.CellIn{Column: column, Values: values}}
+	must.Equal(t, readKeys(t, site.Client(), scan), []string{"a", "b", "c"})
 }

@@ -62,8 +62,9 @@ func (c *Client) Read(ctx context.Context, task Task, stats *Stats, emit func(Bl
 		if r.stopped != nil {
 			return r.stopped
 		}
-		if err != nil && r.unpicked { // the cause may be the size of a whole row
+		if err != nil && (r.unpicked || r.sieve.way == whole) { // the cause may be the size of a whole row
 			r.task.Scan.Fit = nil
+			r.sieve.avoidWholeRows()
 		} else if err != nil {
 			if err = r.wait(ctx, err); err != nil {
 				return task.Scan.Table.explain(err)

@@ -15,7 +15,8 @@ func (r *reader) scan(ctx context.Context, region Region, scan Scan) error {
 		scan.Keys = span.Of(spans[len(spans)-1])
 	}
 	r.joiner.restart()
-	scan.Lean, scan.Lifted = r.lean.rows > 0, r.sieve.lifted()
+	way := r.way()
+	scan.Lean, scan.Lifted, scan.AllCells = way.lean, way.sieving == lifted, scan.AllCells || way.sieving == whole
 	cursor := &cursor{client: r.client, region: region, scan: scan}
 	defer cursor.abandon()
 	for {
@@ -39,10 +40,20 @@ func (r *reader) scan(ctx context.Context, region Region, scan Scan) error {
 		if page.Done {
 			r.finish(scan.Keys.Hull())
 		}
-		if !cursor.open || scan.Lifted != r.sieve.lifted() || !scan.Lean && r.lean.rows > 0 || r.unpicked && !scan.Fit.suits(true) {
+		if !cursor.open || r.way() != way {
 			return nil
 		}
 	}
+}
+
+// way is how a scanner asks for its cells.
+type way struct {
+	lean, unpicked bool
+	sieving        sieving
+}
+
+func (r *reader) way() way {
+	return way{r.lean.rows > 0, r.unpicked && r.task.Scan.Fit.suits(true), r.sieve.way}
 }
 
 // request starts the next call. A scan with Expect begins with a call that also closes its scanner.
@@ -67,7 +78,13 @@ func (r *reader) request(ctx context.Context, cursor *cursor) error {
 func (r *reader) consume(ctx context.Context, cursor *cursor, page Page) error {
 	defer page.Release()
 	probing := cursor.open && !r.unpicked && r.lean.probing(r.task.Scan)
-	if cursor.open && r.task.Scan.Expect == 0 && !probing && !r.sieve.changes(cursor.scan, page) {
+	readsOn, sieving := cursor.open && r.task.Scan.Expect == 0, r.sieve.way
+	if sieving == whole && len(page.Cells) > 2*r.responseBytes() {
+		return errUnfit
+	} else if readsOn {
+		r.sieve.learn(cursor.scan, page)
+	}
+	if readsOn && !probing && r.sieve.way == sieving {
 		if err := r.request(ctx, cursor); err != nil {
 			return err
 		}
@@ -80,7 +97,7 @@ func (r *reader) consume(ctx context.Context, cursor *cursor, page Page) error {
 	}
 	joined, whole := r.joiner.join(*r.block, page)
 	if probing {
-		r.lean.probe(r.task.Scan, whole)
+		r.lean.probe(r.task.Scan, whole, r.responseBytes())
 	}
 	for _, block := range [...]Block{joined, whole} {
 		if block.Len() == 0 {

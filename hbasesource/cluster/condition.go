@@ -1,16 +1,16 @@
 package cluster
 
 import (
-	"bytes"
-
 	"github.com/tsuna/gohbase/filter"
 
 	"github.com/hsqld/hsqld/hbasesource"
 	"github.com/hsqld/hsqld/hbasesource/span"
 )
 
-// maxValueTests bounds the SingleColumnValueFilters of a scan: the server shows each every cell.
-const maxValueTests = 24
+const (
+	maxValueTests = 24 // SingleColumnValueFilters of a scan: the server shows each every cell
+	maxSpans      = 64 // of one test, which tries each in turn; more are widened to their hull
+)
 
 // condition is a hbasesource.Filter in HBase's terms, or a wider one. The zero condition passes all.
 //
@@ -27,27 +27,24 @@ func valueCondition(f hbasesource.Filter) condition {
 	if widened, ok := f.(orReference); ok {
 		return widened.condition()
 	}
-	for _, maxSpans := range [...]int{maxValueTests, 4, 1} {
-		if c := translate(f, maxSpans); c.tests <= maxValueTests {
-			return c
-		}
+	if c := translate(f); c.tests <= maxValueTests {
+		return c
 	}
 	all, _ := f.(hbasesource.AllOf)
 	var kept condition
 	for _, part := range all {
-		if c := allOf(kept, translate(part, 1)); c.tests <= maxValueTests {
+		if c := allOf(kept, translate(part)); c.tests <= maxValueTests {
 			kept = c
 		}
 	}
 	return kept
 }
 
-// translate takes the hull of any set of values that has more than maxSpans spans.
-func translate(f hbasesource.Filter, maxSpans int) condition {
+func translate(f hbasesource.Filter) condition {
 	each := func(filters []hbasesource.Filter) []condition {
 		parts := make([]condition, len(filters))
 		for i, part := range filters {
-			parts[i] = translate(part, maxSpans)
+			parts[i] = translate(part)
 		}
 		return parts
 	}
@@ -89,50 +86,29 @@ func anyOf(parts ...condition) condition {
 	return some
 }
 
+// cellIn makes one test, since a list of them costs the server more than a pattern does.
 func cellIn(f hbasesource.CellIn) condition {
-	test := func(operator filter.CompareType, with filter.Comparator) condition {
-		family, qualifier := []byte(f.Column.Family), []byte(f.Column.Qualifier)
-		return condition{filter.NewSingleColumnValueFilter(family, qualifier, operator, with, !f.Missing, true), 1, !f.Missing}
+	if f.Values.IsAll() && f.Missing {
+		return condition{}
 	}
-	if f.Values.IsAll() {
-		if f.Missing {
-			return condition{}
-		}
-		return test(filter.GreaterOrEqual, bytewise(nil))
-	}
-	cases := valueCases(f.Values, func(operator filter.CompareType, value []byte) condition {
-		return test(operator, bytewise(value))
-	})
-	if f.Width > 0 {
-		// Ones ORed with a value of their length are never zero, which BitComparator calls equal.
-		ones := filter.NewByteArrayComparable(bytes.Repeat([]byte{0xFF}, f.Width))
-		cases = append(cases, test(filter.NotEqual, filter.NewBitComparator(filter.BitComparatorOR, ones)))
-	}
-	if len(cases) == 0 {
-		return test(filter.Less, bytewise(nil))
-	}
-	return anyOf(cases...)
+	operator, with := comparisonFor(f.Values, f.Width)
+	return condition{filter.NewSingleColumnValueFilter([]byte(f.Column.Family), []byte(f.Column.Qualifier), operator, with, !f.Missing, true), 1, !f.Missing}
 }
 
-// valueCases returns conditions of which a value passes one if it is in values.
-func valueCases(values span.Set, compare func(filter.CompareType, []byte) condition) []condition {
-	if others := values.Complement(); len(others.Spans()) == 1 && others.IsPoints() {
-		return []condition{compare(filter.NotEqual, others.Hull().Start)}
+func comparisonFor(values span.Set, width int) (filter.CompareType, filter.Comparator) {
+	spans, others := values.Spans(), values.Complement().Spans()
+	switch {
+	case width > 0 && !values.IsAll():
+	case len(spans) == 0:
+		return filter.Less, bytewise(nil)
+	case len(spans) == 1 && spans[0].IsPoint():
+		return filter.Equal, bytewise(spans[0].Start)
+	case len(others) == 1 && others[0].IsPoint():
+		return filter.NotEqual, bytewise(others[0].Start)
+	case len(spans) == 1 && len(spans[0].Stop) == 0:
+		return filter.GreaterOrEqual, bytewise(spans[0].Start)
+	case len(spans) == 1 && len(spans[0].Start) == 0:
+		return filter.Less, bytewise(spans[0].Stop)
 	}
-	var cases []condition
-	for _, one := range values.Spans() {
-		if one.IsPoint() {
-			cases = append(cases, compare(filter.Equal, one.Start))
-			continue
-		}
-		var from, to condition
-		if len(one.Start) > 0 {
-			from = compare(filter.GreaterOrEqual, one.Start)
-		}
-		if len(one.Stop) > 0 {
-			to = compare(filter.Less, one.Stop)
-		}
-		cases = append(cases, allOf(from, to))
-	}
-	return cases
+	return filter.Equal, matching(patternOf(values, width))
 }

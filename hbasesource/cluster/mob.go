@@ -18,7 +18,7 @@ import (
 const (
 	mobLengthSize  = 4
 	mobFilePattern = `[0-9a-f]{72}`
-	mobReference   = `(?s)\A.{4}` + mobFilePattern
+	mobReference   = `.{4}` + mobFilePattern
 
 	// A family cannot be altered, reopened, written and flushed within this time.
 	noMOBTrust = 500 * time.Millisecond
@@ -32,7 +32,7 @@ type orReference struct{ hbasesource.Filter }
 
 func (o orReference) condition() condition {
 	parts := []condition{valueCondition(o.Filter)}
-	isReference := filter.NewRegexStringComparator(mobReference, 0, "ISO-8859-1", "JAVA")
+	isReference := matching(mobReference)
 	for _, column := range testedColumns(o.Filter, nil) {
 		test := filter.NewSingleColumnValueFilter([]byte(column.Family), []byte(column.Qualifier), filter.Equal, isReference, true, true)
 		parts = append(parts, condition{test, 1, true})
