@@ -16,6 +16,7 @@ import (
 	"github.com/hsqld/hsqld/catalog"
 	"github.com/hsqld/hsqld/catalog/account"
 	"github.com/hsqld/hsqld/engine/pushdown"
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/engine/write"
 )
 
@@ -56,10 +57,9 @@ func takeOver(ctx *sql.Context, a *analyzer.Analyzer, n sql.Node, _ *plan.Scope,
 func (e *Engine) editAnalyzer() *analyzer.Analyzer {
 	a := *e.SQL.Analyzer
 	a.Batches = slices.Clone(a.Batches)
-	plansJoins := func(rule analyzer.Rule) bool { return rule.Id >= 0 && rule.Id.String() == "optimizeJoins" }
 	for i, batch := range a.Batches {
-		if slices.ContainsFunc(batch.Rules, plansJoins) {
-			a.Batches[i] = &analyzer.Batch{Desc: batch.Desc, Iterations: batch.Iterations, Rules: slices.DeleteFunc(slices.Clone(batch.Rules), plansJoins)}
+		if at := stock.RuleIndex(batch.Rules, "optimizeJoins"); at >= 0 {
+			a.Batches[i] = &analyzer.Batch{Desc: batch.Desc, Iterations: batch.Iterations, Rules: slices.Delete(slices.Clone(batch.Rules), at, at+1)}
 		}
 	}
 	return &a

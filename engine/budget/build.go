@@ -19,17 +19,17 @@ func Build(ctx *sql.Context, b *rowexec.BaseBuilder, n sql.Node, outer sql.Row) 
 	case *plan.Sort:
 		sort := *n
 		sort.Child = held(n.Child, Row)
-		return stock(ctx, b, &sort, outer)
+		return stockRows(ctx, b, &sort, outer)
 	case *plan.TopN:
 		return topN(ctx, b, *n, outer)
 	case *plan.Window:
 		window := *n
 		window.Child = held(n.Child, func(row sql.Row) int { return 3*Row(row) + entryBytes*len(n.SelectExprs) })
-		return stock(ctx, b, &window, outer)
+		return stockRows(ctx, b, &window, outer)
 	case *plan.JSONTable:
 		table := *n
 		table.DataExpr = Parsing(ctx, n.DataExpr)
-		return stock(ctx, b, &table, outer)
+		return stockRows(ctx, b, &table, outer)
 	case *plan.SetOp:
 		return setOp(ctx, b, n, outer)
 	case *plan.Distinct:
@@ -61,7 +61,7 @@ func topN(ctx *sql.Context, b *rowexec.BaseBuilder, n plan.TopN, outer sql.Row) 
 		return nil, err
 	}
 	n.Child = held(n.Child, firstRows(limit))
-	return stock(ctx, b, &n, outer)
+	return stockRows(ctx, b, &n, outer)
 }
 
 // firstRows weighs a heap of limit rows by the first that enter it.
@@ -105,8 +105,8 @@ func setOp(ctx *sql.Context, b *rowexec.BaseBuilder, n *plan.SetOp, outer sql.Ro
 	return stockOutput(ctx, b, metered, outer, meter{weigh: func(sql.Row) int { return 0 }, shared: hold, releases: true})
 }
 
-// stock has the engine run a node in its own way.
-func stock(ctx *sql.Context, b *rowexec.BaseBuilder, n sql.Node, outer sql.Row) (sql.RowIter, error) {
+// stockRows has the engine run a node in its own way.
+func stockRows(ctx *sql.Context, b *rowexec.BaseBuilder, n sql.Node, outer sql.Row) (sql.RowIter, error) {
 	inner := *b
 	inner.PriorityBuilder = &afterFirst{NodeExecBuilder: b.PriorityBuilder}
 	return inner.Build(ctx, n, outer)
@@ -128,7 +128,7 @@ func (a *afterFirst) Build(ctx *sql.Context, n sql.Node, outer sql.Row) (sql.Row
 
 // stockOutput runs a node that keeps something for each row that it returns.
 func stockOutput(ctx *sql.Context, b *rowexec.BaseBuilder, n sql.Node, outer sql.Row, m meter) (sql.RowIter, error) {
-	rows, err := stock(ctx, b, n, outer)
+	rows, err := stockRows(ctx, b, n, outer)
 	if err != nil {
 		return nil, err
 	}

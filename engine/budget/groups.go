@@ -9,6 +9,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/plan"
 
 	"github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/engine/vector"
 	"github.com/hsqld/hsqld/internal/usage"
 )
@@ -96,7 +97,7 @@ func (g *groups) readAll(ctx *sql.Context) (err error) {
 	}
 	for err == nil {
 		var row sql.Row
-		if row, err = g.RowIter.Next(ctx); isEnd(err) {
+		if row, err = g.RowIter.Next(ctx); stock.IsEnd(err) {
 			return nil
 		} else if err == nil {
 			err = g.add(ctx, row)

@@ -1,10 +1,9 @@
 package budget
 
 import (
-	"io"
-
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/internal/usage"
 )
 
@@ -42,7 +41,7 @@ func (it *meteredRows) Next(ctx *sql.Context) (sql.Row, error) {
 	if err == nil {
 		return row, it.hold.Add(it.weigh(row))
 	}
-	if isEnd(err) && it.keep != nil {
+	if stock.IsEnd(err) && it.keep != nil {
 		bytes := it.hold.Bytes()
 		it.hold.Release()
 		if err := it.keep(usage.From(ctx), bytes); err != nil {
@@ -58,6 +57,3 @@ func (it *meteredRows) Close(ctx *sql.Context) error {
 	}
 	return it.RowIter.Close(ctx)
 }
-
-// isEnd is true only of io.EOF itself: an error that wraps it is a cut connection.
-func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // see above

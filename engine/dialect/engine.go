@@ -10,6 +10,7 @@ import (
 
 	"github.com/hsqld/hsqld/engine/dialect/function"
 	"github.com/hsqld/hsqld/engine/dialect/syntax"
+	"github.com/hsqld/hsqld/engine/stock"
 )
 
 // NewEngine returns an engine that speaks MySQL's dialect. If overrides has a parser, it must be a syntax.Parser.
@@ -38,7 +39,7 @@ var creating sync.Mutex
 // replaceRule swaps the named rule for another, or removes it if that is nil.
 func replaceRule(a *analyzer.Analyzer, name string, apply analyzer.RuleFunc) {
 	for _, batch := range a.Batches {
-		i := slices.IndexFunc(batch.Rules, func(r analyzer.Rule) bool { return r.Id.String() == name })
+		i := stock.RuleIndex(batch.Rules, name)
 		if i < 0 {
 			continue
 		}

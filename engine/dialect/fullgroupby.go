@@ -8,15 +8,17 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/go-mysql-server/sql/transform"
+
+	"github.com/hsqld/hsqld/engine/stock"
 )
 
 // allowConstantsBesideAggregates mends the check of ONLY_FULL_GROUP_BY, which takes anything
 // without arguments, such as NOW() or @@version, for a column.
 func allowConstantsBesideAggregates() analyzer.RuleFunc {
 	rules := slices.Concat(analyzer.OnceBeforeDefault, analyzer.DefaultValidationRules)
-	stock := rules[slices.IndexFunc(rules, func(r analyzer.Rule) bool { return r.Id >= 0 && r.Id.String() == "validateGroupBy" })].Apply
+	original := rules[stock.RuleIndex(rules, "validateGroupBy")].Apply
 	return func(ctx *sql.Context, a *analyzer.Analyzer, n sql.Node, scope *plan.Scope, selector analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
-		_, _, err := stock(ctx, a, n, scope, selector, flags)
+		_, _, err := original(ctx, a, n, scope, selector, flags)
 		if err == nil {
 			return n, transform.SameTree, nil
 		}
@@ -31,7 +33,7 @@ func allowConstantsBesideAggregates() analyzer.RuleFunc {
 			return e, transform.SameTree, nil
 		})
 		if err == nil {
-			_, _, err = stock(ctx, a, blanked, scope, selector, flags)
+			_, _, err = original(ctx, a, blanked, scope, selector, flags)
 		}
 		return n, transform.SameTree, err
 	}

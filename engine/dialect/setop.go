@@ -2,11 +2,12 @@ package dialect
 
 import (
 	"cmp"
-	"io"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
+
+	"github.com/hsqld/hsqld/engine/stock"
 )
 
 // splitSetOp gives each step of a UNION, INTERSECT or EXCEPT a node of its own. The stock node
@@ -76,7 +77,7 @@ type matchingIter struct {
 func (it *matchingIter) countAll(ctx *sql.Context) error {
 	for {
 		_, key, err := it.next(ctx)
-		if err == io.EOF { //nolint:errorlint // an error that wraps it is a cut connection
+		if stock.IsEnd(err) {
 			return nil
 		}
 		if err != nil {

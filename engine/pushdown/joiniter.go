@@ -9,6 +9,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/engine/stock"
 )
 
 // Chunks grow, so that a LIMIT costs few lookups and a long join few calls.
@@ -88,7 +89,7 @@ func closeRows(ctx *sql.Context, rows *sql.RowIter) (err error) {
 func nextRow(ctx *sql.Context, rows sql.RowIter) (sql.Row, error) {
 	row, err := rows.Next(ctx)
 	switch {
-	case err == io.EOF: //nolint:errorlint // a wrapped EOF is a cut connection
+	case stock.IsEnd(err):
 		return nil, nil
 	case row == nil: // one with no columns
 		return sql.Row{}, err

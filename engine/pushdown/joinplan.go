@@ -10,18 +10,19 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/engine/stock"
 )
 
 // takeOverJoins has the engine leave joins as they were written, for this rule to plan.
 func takeOverJoins() {
 	rules := analyzer.OnceAfterDefault
-	i := slices.IndexFunc(rules, func(r analyzer.Rule) bool { return r.Id.String() == "optimizeJoins" })
-	stock := rules[i].Apply
+	i := stock.RuleIndex(rules, "optimizeJoins")
+	original := rules[i].Apply
 	rules[i].Apply = func(ctx *sql.Context, a *analyzer.Analyzer, n sql.Node, scope *plan.Scope, selector analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
 		if isOn(ctx, Variable) && (flags == nil || !flags.IsSet(sql.QFlagUpdate) && !flags.IsSet(sql.QFlagDelete)) || joinsAnOuterJoin(ctx, n) {
 			return n, transform.SameTree, nil
 		}
-		return stock(ctx, a, n, scope, selector, flags)
+		return original(ctx, a, n, scope, selector, flags)
 	}
 }
 

@@ -2,11 +2,11 @@ package pushdown
 
 import (
 	"cmp"
-	"io"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/hsqld/hsqld/engine/budget"
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/internal/usage"
 )
 
@@ -61,7 +61,7 @@ func eachRow(ctx *sql.Context, rows sql.RowIter, use func(sql.Row) bool) error {
 	for err == nil && use(row) {
 		row, err = rows.Next(ctx)
 	}
-	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a cut connection
+	if stock.IsEnd(err) {
 		err = nil
 	}
 	return cmp.Or(err, rows.Close(ctx))

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/engine/vector"
 	"github.com/hsqld/hsqld/hbasesource/span"
 )
@@ -45,7 +46,7 @@ func (m *bucketMerge) Next() ([]row, error) {
 		var err error
 		if cursor.chunk, err = cursor.source.Next(); err == nil {
 			m.insert(cursor)
-		} else if !isEnd(err) {
+		} else if !stock.IsEnd(err) {
 			return nil, err
 		}
 	}

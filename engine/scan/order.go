@@ -7,6 +7,7 @@ import (
 	"github.com/hsqld/hsqld/catalog/codec"
 	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/engine/budget"
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/engine/vector"
 	"github.com/hsqld/hsqld/hbasesource/span"
 	"github.com/hsqld/hsqld/internal/usage"
@@ -219,7 +220,7 @@ func drain(source chunks, emit func([]row) error) error {
 	defer source.Close()
 	for {
 		chunk, err := source.Next()
-		if isEnd(err) {
+		if stock.IsEnd(err) {
 			return nil
 		}
 		if err == nil {

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"context"
-	"io"
 	"sync"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -56,6 +55,3 @@ func (it *rowIter) closeSource() {
 	defer it.mu.Unlock()
 	it.source.Close()
 }
-
-// isEnd is true only of io.EOF itself: an error that wraps it is a cut connection.
-func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // see above

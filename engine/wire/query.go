@@ -3,7 +3,6 @@ package wire
 import (
 	"cmp"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -12,6 +11,7 @@ import (
 	"github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/hsqld/hsqld/engine/dialect/syntax"
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/internal/sqltext"
 	"github.com/hsqld/hsqld/internal/usage"
 )
@@ -117,7 +117,7 @@ func (c *conn) writeResult(ctx *sql.Context, r request) (ok *okPacket, err error
 	}()
 	// Columns wait for the first row, so that an early failure is a plain error.
 	row, err := rows.Next(ctx)
-	if err != nil && !isEnd(err) {
+	if err != nil && !stock.IsEnd(err) {
 		return nil, err
 	}
 	if len(schema) == 0 || types.IsOkResultSchema(schema) || err == nil && types.IsOkResult(row) {
@@ -137,7 +137,7 @@ func (c *conn) writeResult(ctx *sql.Context, r request) (ok *okPacket, err error
 		default:
 		}
 	}
-	if isEnd(err) {
+	if stock.IsEnd(err) {
 		// An iterator may take cancellation for its end, which must not pass for a whole result.
 		err = ctx.Err()
 	}
@@ -178,9 +178,6 @@ func (c *conn) withRepairs(ctx *sql.Context, plan func() error) error {
 	return err
 }
 
-// isEnd is true only of io.EOF itself: an error that wraps it is a cut connection.
-func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // see above
-
 // drain finishes a statement that has no result set, given the outcome of its first Next.
 func drain(ctx *sql.Context, rows sql.RowIter, row sql.Row, err error) (*okPacket, error) {
 	ok := &okPacket{}
@@ -189,7 +186,7 @@ func drain(ctx *sql.Context, rows sql.RowIter, row sql.Row, err error) (*okPacke
 			ok.OkResult = types.GetOkResult(row)
 		}
 	}
-	if !isEnd(err) {
+	if !stock.IsEnd(err) {
 		return nil, err
 	}
 	return ok, nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/engine/pushdown"
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/hbasesource"
 	"github.com/hsqld/hsqld/hbasesource/span"
 )
@@ -151,7 +152,7 @@ func (e *editor) gather(ctx *sql.Context, rows sql.RowIter, assignments []assign
 	seen := map[string]bool{}
 	for left := e.limit - e.matched; left > 0; {
 		row, err := rows.Next(ctx)
-		if isEnd(err) {
+		if stock.IsEnd(err) {
 			break
 		} else if err != nil {
 			return err

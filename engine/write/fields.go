@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql/plan"
+
+	"github.com/hsqld/hsqld/engine/stock"
 )
 
 const maxLineBytes = 64 << 20
@@ -77,9 +79,9 @@ func (r *fieldReader) field() (last bool, err error) {
 	for len(r.line)+len(r.fields) < maxLineBytes {
 		b, err := r.in.ReadByte()
 		switch {
-		case isEnd(err) && quoted:
+		case stock.IsEnd(err) && quoted:
 			return false, fmt.Errorf("the file ends inside a field that starts with %s; check ENCLOSED BY and ESCAPED BY", f.FieldsEnclosedBy)
-		case isEnd(err):
+		case stock.IsEnd(err):
 			return finish(true)
 		case err != nil:
 			return false, err
@@ -108,7 +110,7 @@ func (r *fieldReader) field() (last bool, err error) {
 
 // takeEnd consumes the end of a field, if one comes next.
 func (r *fieldReader) takeEnd() (ends, ofLine bool) {
-	if _, err := r.in.Peek(1); isEnd(err) || r.take(r.format.LinesTerminatedBy) {
+	if _, err := r.in.Peek(1); stock.IsEnd(err) || r.take(r.format.LinesTerminatedBy) {
 		return true, true
 	}
 	return r.take(r.format.FieldsTerminatedBy), false

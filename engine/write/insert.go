@@ -15,6 +15,7 @@ import (
 	"github.com/hsqld/hsqld/catalog/codec"
 	"github.com/hsqld/hsqld/catalog/mapping"
 	"github.com/hsqld/hsqld/engine/dialect/value"
+	"github.com/hsqld/hsqld/engine/stock"
 	"github.com/hsqld/hsqld/hbasesource"
 )
 
@@ -108,7 +109,7 @@ func (in *inserter) run(ctx *sql.Context) error {
 	var all []hbasesource.Mutation
 	for {
 		row, err := in.next(ctx)
-		if isEnd(err) {
+		if stock.IsEnd(err) {
 			break
 		}
 		if err == nil && listed {

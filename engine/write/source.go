@@ -85,6 +85,3 @@ func (q query) Next(ctx *sql.Context) (sql.Row, []sql.Type, error) {
 	row, err := q.rows.Next(ctx)
 	return row[max(len(row)-len(q.types), 0):], q.types, err
 }
-
-// isEnd is true only of io.EOF itself: an error that wraps it is a cut connection.
-func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // see above

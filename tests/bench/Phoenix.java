@@ -2,7 +2,11 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -47,11 +51,13 @@ public class Phoenix {
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
   private final java.sql.Connection phoenix;
   private final Admin admin;
+  private java.sql.Connection gateway;
+  private java.sql.Connection asked;
 
   private Phoenix() throws Exception {
     Properties settings = new Properties();
     settings.setProperty("phoenix.mutate.batchSize", "1000");
-    phoenix = DriverManager.getConnection("jdbc:phoenix", settings);
+    asked = phoenix = DriverManager.getConnection("jdbc:phoenix", settings);
     admin = ConnectionFactory.createConnection().getAdmin();
   }
 
@@ -84,10 +90,22 @@ public class Phoenix {
       case "execute" -> execute(args.get(0));
       case "upsert" -> upsert(args.get(0));
       case "put" -> put(TableName.valueOf(args.get(0)));
+      case "ask" -> ask(args);
       case "crowd" -> crowd(args);
       case "time", "answer" -> query(args.get(0), args.subList(1, args.size()), verb.equals("answer"));
       default -> throw new IllegalArgumentException("unknown request " + verb);
     };
+  }
+
+  /** Sends the next plain queries to the gateway, given its URL and Connector/J's jar, or else to Phoenix. */
+  private boolean ask(List<String> args) throws Exception {
+    if (!args.isEmpty() && gateway == null) {
+      ClassLoader loader = new URLClassLoader(new URL[] {Path.of(args.get(1)).toUri().toURL()});
+      Driver driver = (Driver) loader.loadClass("com.mysql.cj.jdbc.Driver").getConstructor().newInstance();
+      gateway = driver.connect(args.get(0), new Properties());
+    }
+    asked = args.isEmpty() ? phoenix : gateway;
+    return true;
   }
 
   private boolean isSealed(TableName table) throws Exception {
@@ -234,7 +252,7 @@ public class Phoenix {
     PreparedStatement bound = args.isEmpty() ? null : bind(prepared.get(sql), args);
     long rows;
     long start = System.nanoTime();
-    try (Statement plain = bound == null ? phoenix.createStatement() : null;
+    try (Statement plain = bound == null ? asked.createStatement() : null;
         ResultSet result = bound == null ? plain.executeQuery(sql) : bound.executeQuery()) {
       rows = read(result, print);
     }

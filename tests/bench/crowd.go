@@ -79,6 +79,9 @@ func (g *gateway) crowd(ctx context.Context, t table, charts []query, point quer
 			}
 			defer conn.Close()
 			client := &gateway{conn: conn, prepared: map[string]*sql.Stmt{}}
+			if err := client.exec(ctx, "SET hsqld_cache = ON"); err != nil {
+				return err
+			}
 			for asked := 0; time.Now().Before(end) || asked%(pointsPerChart+1) != 0; asked++ {
 				q := point
 				if asked%(pointsPerChart+1) == 0 {

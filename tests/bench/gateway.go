@@ -75,7 +75,7 @@ func (g *gateway) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return g.exec(ctx, "SET hsqld_cache = OFF") // a first scan reads from HBase, as Phoenix does
+	return g.exec(ctx, "SET GLOBAL hsqld_cache = OFF, SESSION hsqld_cache = OFF") // a first scan reads from HBase, as Phoenix does
 }
 
 func (g *gateway) exec(ctx context.Context, statement string) error {

@@ -22,7 +22,7 @@ import (
 var (
 	rows           = flag.Int("rows", 2_000_000, "rows in each table")
 	scale          = flag.Float64("scale", 0.1, "TPC-H's scale factor")
-	suiteNames     = flag.String("suites", "", "comma-separated suites to run (default all): logs, cache, crowd, layouts, growth, words, tpch, page, odbc, loads,\nwide, sparse, long, families, unflushed, regions, groups")
+	suiteNames     = flag.String("suites", "", "comma-separated suites to run (default all): logs, cache, crowd, layouts, growth, words, tpch, page, odbc,\ninterfaces, loads, wide, sparse, long, families, unflushed, regions, groups")
 	rounds         = flag.Int("rounds", 5, "timed rounds, after two that warm up")
 	queryNames     = flag.String("queries", "", "comma-separated queries to run (default all)")
 	contenderNames = flag.String("contenders", "", "comma-separated contenders to run (default all)")

@@ -26,7 +26,7 @@ func chooseSuites() ([]suite, error) {
 		{name: "logs", title: fmt.Sprintf("Access log, %d rows", *rows), contenders: contenders(traffic), queries: queries(traffic)},
 		cacheSuite(traffic), crowdSuite(traffic), layoutSuite(traffic), growthSuite(traffic), wordSuite(traffic),
 		{name: "tpch", title: fmt.Sprintf("TPC-H at scale %v", *scale), contenders: sales.contenders(), queries: tpchQueries()},
-		pageSuite(traffic), odbcSuite(traffic), loadSuite(traffic),
+		pageSuite(traffic), odbcSuite(traffic), interfaceSuite(traffic), loadSuite(traffic),
 	}
 	suites = append(suites, shapeSuites(traffic)...)
 	if *secure {
