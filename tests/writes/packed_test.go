@@ -9,7 +9,7 @@ import (
 	"github.com/hsqld/hsqld/tests/gateway"
 )
 
-// The first row of VALUES goes through the stock parser, and later ones mostly do not.
+// The first and last rows of VALUES go through the stock parser, and the others mostly do not.
 func TestALiteralMeansTheSameInEveryRow(t *testing.T) {
 	g := gateway.Start(t, fixture.Memory(t))
 	columnTypes := []string{
@@ -45,7 +45,7 @@ func TestALiteralMeansTheSameInEveryRow(t *testing.T) {
 func TestPlainRowsAmongOthers(t *testing.T) {
 	g := gateway.Start(t, fixture.Memory(t))
 	g.Exec("CREATE TABLE value (k INT PRIMARY KEY, v JSON, n INT DEFAULT 9)")
-	affects(t, g, 8, "INSERT INTO value (k, n) VALUE (1, 1),(2, 2) ,\n(3, 3),(4, DEFAULT),(5, 5),(6, ?),(7, 7), /* c */ (8, (SELECT 8))", 6)
+	affects(t, g, 8, "INSERT INTO value (k, n) VALUE (1, 1),(2, 2) ,\n(3, 3),(4, DEFAULT),(5, 5),(7, 7),(6, ?), /* c */ (8, (SELECT 8))", 6)
 	affects(t, g, 5, "INSERT `value` VALUES (9, NULL, 9), (1, '[1]', 10), (2, '\"x\"', 20) AS new ON DUPLICATE KEY UPDATE n = new.n, v = new.v")
 	g.Expect("SELECT * FROM value", "1|[1]|10", `2|"x"|20`, "3|NULL|3", "4|NULL|9", "5|NULL|5", "6|NULL|6", "7|NULL|7", "8|NULL|8", "9|NULL|9")
 
