@@ -140,7 +140,7 @@ func (c *converter) nearest(ctx *sql.Context, column *mapping.Column, v any, fro
 		}
 		return c.stock(ctx, column, v, truncated)
 	case sqltypes.TypeJSON:
-		return c.stock(ctx, column, v, invalidJSON)
+		return fitJSON(ctx, v, from)
 	case sqltypes.Year:
 		return c.stock(ctx, column, v, outOfRange)
 	case sqltypes.Bit:

@@ -90,6 +90,18 @@ func TestWholeFamily(t *testing.T) {
 	})
 }
 
+func TestJSONIsStoredWithoutLoss(t *testing.T) {
+	gateway.Each(t, func(t *testing.T, g *gateway.Gateway) {
+		g.Create("raw", []string{"f"})
+		g.Exec("CREATE TABLE m (k VARCHAR(9) PRIMARY KEY, j JSON COMMENT 'hbase: cell=f:j') COMMENT 'hbase: table=raw'")
+		g.Exec(`REPLACE INTO m VALUES ('a', ' {"z": [9007199254740993, 18446744073709551615, 1e2], "a": "<"} '), ('b', JSON_OBJECT('n', 1.50)), ('c', 'null')`)
+		for _, bad := range []string{"x'22e922'", "CURTIME()", "'[1e999]'", "'[1] ]'", "''"} {
+			g.Fails("REPLACE INTO m VALUES ('a', "+bad+")", "3140")
+		}
+		stores(t, g, "raw", `a/f:j={"a":"<","z":[9007199254740993,18446744073709551615,100]}`, `b/f:j={"n":1.50}`, "c/f:j=null")
+	})
+}
+
 func TestKeylessTable(t *testing.T) {
 	gateway.Each(t, func(t *testing.T, g *gateway.Gateway) {
 		g.Exec("CREATE TABLE t (n INT)")
@@ -153,6 +165,7 @@ func TestConversions(t *testing.T) {
 		{"ENUM('a')", "'b'", "1265", "NULL"},
 		{"BIT(3)", "b'101'", "", "\x05"},
 		{"JSON", `'{"a":1}'`, "", `{"a": 1}`},
+		{"JSON", "CAST(1.25 AS JSON)", "", "1.25"},
 	} {
 		g.Exec("CREATE TABLE t (v " + c.column + ")")
 		ignore := ""
