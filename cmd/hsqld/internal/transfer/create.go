@@ -38,8 +38,8 @@ func (im *importer) createTable(ctx context.Context, conn *sql.Conn) error {
 			return c.spoiler.because("seems to label a row of totals: remove that row, or create the table first")
 		}
 		typeName := c.chooseType()
-		if im.Files && !c.key && !c.binary {
-			typeName = "LONGTEXT"
+		if im.Files && !c.key {
+			typeName = map[bool]string{false: "LONGTEXT", true: "LONGBLOB"}[c.binary]
 		}
 		if c.domain, err = domainOf(ctx, typeName); err != nil {
 			return err

@@ -61,6 +61,9 @@ func domainOf(ctx context.Context, name string) (*domain, error) {
 			whole, scale := measure(plain)
 			return scale <= int(t.Scale()) && whole <= int(t.Precision()-t.Scale())
 		}
+	case types.YearType_: // as text, 0 would be 2000
+		isYear := d.holds
+		d.class, d.holds = numberClass, func(plain []byte) bool { return integerTest(16, true)(plain) && isYear(plain) }
 	case types.BitType:
 		d.class, d.holds = numberClass, integerTest(int(t.NumberOfBits()), true)
 	case sql.NumberType:

@@ -46,9 +46,14 @@ func Export(ctx context.Context, conn *sql.Conn, query string, w io.Writer, opti
 	if _, err := conn.ExecContext(ctx, inUTC); err != nil {
 		return 0, err
 	}
+	statement, err := conn.PrepareContext(ctx, query) // as text, a FLOAT would come with only six digits
+	if err != nil {
+		return 0, err
+	}
+	defer statement.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	rows, err := conn.QueryContext(ctx, query)
+	rows, err := statement.QueryContext(ctx)
 	if err != nil {
 		return 0, err
 	}

@@ -79,6 +79,12 @@ func TestEachFileHasItsOwnHeader(t *testing.T) {
 	expectError(t, err, "no header", "--columns")
 }
 
+func TestOtherPartFilesAreNamed(t *testing.T) {
+	b := inMemory(t)
+	_, err := b.try(Import{}, b.file("part-00000", "BZh91AY&SY\xbf\x87"))
+	expectError(t, err, "part-00000 is compressed with bzip2")
+}
+
 func TestFilesAreStoredByteForByte(t *testing.T) {
 	b := inMemory(t)
 	b.file("books/007", `\N`)
@@ -91,4 +97,6 @@ func TestFilesAreStoredByteForByte(t *testing.T) {
 	expectError(t, err, "image, column body", "LONGBLOB")
 	b.load(Import{Table: "images", Files: true}, image)
 	b.Expect("SELECT name, HEX(body) FROM images", "image|FF00")
+	b.load(Import{Table: "images", Files: true}, b.file("larger", strings.Repeat("\xff", 1000)))
+	b.Expect("SELECT LENGTH(body) FROM images WHERE name = 'larger'", "1000")
 }

@@ -114,6 +114,11 @@ func (im *importer) addStream(in *input, stream io.Reader) error {
 	return nil
 }
 
+// otherFormats names, by their first bytes, the part files that would be taken for text in another encoding.
+var otherFormats = map[string]string{
+	"BZh9": "compressed with bzip2", "\x28\xB5\x2F\xFD": "compressed with zstd", "\xFD7zX": "compressed with xz", "SEQ\x06": "a SequenceFile",
+}
+
 // readRecords calls use with the records of a file, whose first bytes say what kind it is.
 func (im *importer) readRecords(in *input, use func(recordReader) error) error {
 	file, err := os.Open(in.path)
@@ -129,6 +134,8 @@ func (im *importer) readRecords(in *input, use func(recordReader) error) error {
 		return im.readSheet(in, use)
 	case string(magic) == "\xD0\xCF\x11\xE0":
 		return fmt.Errorf("%s is an old or encrypted Excel file: save it as xlsx with no password, or as CSV", in.name)
+	case otherFormats[string(magic)] != "":
+		return fmt.Errorf("%s is %s: import reads CSV and TSV, gzipped or not, and xlsx", in.name, otherFormats[string(magic)])
 	case FormatOf(trimGzip(in.name)) == JSONLines:
 		return fmt.Errorf("%s is JSON Lines: import reads CSV, TSV and xlsx", in.name)
 	case bytes.HasPrefix(magic, []byte("\x1F\x8B")):

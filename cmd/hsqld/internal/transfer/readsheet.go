@@ -41,6 +41,9 @@ func (im *importer) readSheet(in *input, use func(recordReader) error) error {
 	}
 	defer book.Close()
 	sheet, err := im.chooseSheet(book)
+	if err == nil && !in.seen {
+		err = checkFormulas(book, sheet)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", in.name, err)
 	}

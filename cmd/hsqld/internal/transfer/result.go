@@ -99,11 +99,19 @@ func (s *speller) Scan(value any) error {
 		s.buffer = strconv.AppendInt(s.buffer[:0], value, 10)
 	case float64:
 		s.buffer = sqlvalue.AppendDouble(s.buffer[:0], value)
+	case float32:
+		s.buffer = sqlvalue.AppendDouble(s.buffer[:0], roundedTo(float64(value), -1, 32))
 	default:
 		s.buffer = fmt.Append(s.buffer[:0], value)
 	}
 	*s.value = s.buffer
 	return nil
+}
+
+// roundedTo keeps that many significant digits, or with -1 the fewest that tell n from other floats of that size.
+func roundedTo(n float64, digits, bits int) float64 {
+	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', digits, bits), 64)
+	return n
 }
 
 func (r Result) names() Row {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/hsqld/hsqld/tests/must"
 )
 
 func joined(pieces ...string) *rapid.Generator[string] {
@@ -75,6 +77,22 @@ func TestExportThenImportGivesTheSameTable(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+func TestEdgeValuesSurviveExportAndImport(t *testing.T) {
+	b := inMemory(t)
+	b.Exec("CREATE TABLE original (k INT PRIMARY KEY, f FLOAT, y YEAR, at DATETIME)")
+	b.Exec("INSERT INTO original VALUES (1, 16777215, 0, '9999-12-31 23:59:59'), (2, 52.520008, 2000, '5000-01-01 00:00:01')")
+	const columns = "SELECT k, f + 0e0, y, at FROM "
+	for _, format := range []Format{CSV, XLSX} {
+		var content strings.Builder
+		_, err := Export(t.Context(), b.Conn, "SELECT * FROM original", &content, ExportOptions{Format: format})
+		must.Succeed(t, err)
+		b.Exec("CREATE TABLE t LIKE original")
+		b.load(Import{}, b.file("out", content.String()))
+		b.Expect(columns+"t", b.Rows(columns+"original")...)
+		b.Exec("DROP TABLE t")
 	}
 }
 

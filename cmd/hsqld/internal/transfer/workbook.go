@@ -186,5 +186,6 @@ func excelDate(value []byte) (days float64, format string) {
 	if t.Nanosecond() != 0 {
 		format += ".000"
 	}
-	return float64(t.UnixMilli()+unixEpochDay*millisPerDay) / millisPerDay, format
+	days = float64(t.UnixMilli()+unixEpochDay*millisPerDay) / millisPerDay
+	return roundedTo(days, excelDigits, 64), format // excelize would cut the digits, and so a late date by a millisecond
 }
