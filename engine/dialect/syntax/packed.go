@@ -84,10 +84,10 @@ func (r *respeller) packRun(open token) (last token, done bool) {
 	run.Values = run.Values[:rows*width]
 	r.packer.packed = append(r.packer.packed, run)
 	standIn := "(" + strings.Repeat("0,", width-1) + "0)"
-	if end < len(r.sql) { // an error in what follows is reported by its position
-		standIn += strings.Repeat(" ", r.pos-open.start-len(standIn))
-	}
 	r.replace(open.start, r.pos, standIn)
+	if end < len(r.sql) { // an error in what follows is reported by its position
+		r.replace(r.pos, r.pos, strings.Repeat(" ", r.pos-open.start-len(standIn)))
+	}
 	return token{symbol, r.pos - 1, ")"}, true
 }
 
