@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 	"github.com/hsqld/hsqld/hbasesource"
 	"github.com/hsqld/hsqld/tests/fixture"
 	"github.com/hsqld/hsqld/tests/gateway"
+	"github.com/hsqld/hsqld/tests/must"
 )
 
 var actual = regexp.MustCompile(`actual: rows=(\d+) bytes=\d+ calls=\d+ retries=\d+ cache hits=(\d+)`)
@@ -195,4 +197,67 @@ func TestCachedResultFollowsItsSubquery(t *testing.T) {
 			g.Expect(query+"(SELECT MAX("+column+") FROM bound)", g.Rows(query+"'"+bound[min(i, 1)]+"'")...)
 		}
 	}
+}
+
+// steppedStore runs a step of the test, once, before a scan of the table pairs and before a look at sentinels.
+type steppedStore struct {
+	hbasesource.Store
+	beforeOpen, beforeHolds chan func()
+}
+
+func runStep(steps chan func()) {
+	select {
+	case step := <-steps:
+		step()
+	default:
+	}
+}
+
+func (s steppedStore) Open(ctx context.Context, region hbasesource.Region, scan hbasesource.Scan, limit hbasesource.Limit) (hbasesource.Page, error) {
+	if scan.Table.Name == "pairs" {
+		runStep(s.beforeOpen)
+	}
+	return s.Store.Open(ctx, region, scan, limit)
+}
+
+func (s steppedStore) Holds(ctx context.Context, server string, sentinels []hbasesource.Sentinel) (bool, error) {
+	runStep(s.beforeHolds)
+	return s.Store.Holds(context.WithoutCancel(ctx), server, sentinels)
+}
+
+// Two queries take the same stamp. The region then changes, and one of them keeps column b of the new rows
+// under that stamp, before the other looks for a and b.
+func TestColumnsFromBeforeAndAfterAWriteAreNotPaired(t *testing.T) {
+	site := fixture.Memory(t)
+	store := steppedStore{site.Store(), make(chan func(), 1), make(chan func(), 1)}
+	g := gateway.StartWith(t, site, site.Namespace(t), hbasesource.NewClient(store, hbasesource.Options{}), engine.Options{CacheBytes: gateway.CacheBytes})
+	g.Exec("CREATE TABLE pairs (k INT PRIMARY KEY, a INT, b INT)")
+	g.Exec("INSERT INTO pairs VALUES (1, 1, 1), (2, 2, 2), (3, 3, 3)")
+	g.Expect("SELECT SUM(a) FROM pairs", "6")
+
+	filler, writer := g.Connect(t, "root", gateway.Password), g.Connect(t, "root", gateway.Password)
+	stamped, written, filled := make(chan struct{}), make(chan struct{}), make(chan error, 1)
+	store.beforeOpen <- func() { close(stamped); <-written }
+	go func() {
+		_, err := filler.Try("SELECT SUM(b) FROM pairs")
+		filled <- err
+	}()
+	<-stamped
+	var failure error
+	store.beforeHolds <- func() {
+		_, deleting := writer.Try("DELETE FROM pairs WHERE k = 2")
+		_, inserting := writer.Try("INSERT INTO pairs VALUES (4, 4, 4)")
+		close(written)
+		failure = errors.Join(deleting, inserting, <-filled)
+	}
+	g.Expect("SELECT SUM(a = b) FROM pairs", "3")
+	must.Succeed(t, failure)
+	must.Equal(t, len(store.beforeHolds), 0)
+}
+
+func TestColumnsOfEarlierScansArePaired(t *testing.T) {
+	g := startWithLogs(t)
+	expectWork(t, g, "SELECT SUM(bytes) FROM logs", 10_000, 0)
+	expectWork(t, g, "SELECT MAX(page) FROM logs", 10_000, 0)
+	expectWork(t, g, "SELECT page, SUM(bytes) FROM logs GROUP BY page", 0, 4)
 }

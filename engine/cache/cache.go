@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -37,6 +38,7 @@ type Entry struct {
 	Size      int
 	Sentinels []hbasesource.Sentinel // the value holds for as long as they live
 	Warnings  []string               // that reading the value raised
+	Read      uint64                 // of a column: the Tick at the end of its scan
 }
 
 // History says what a cache knows of a key.
@@ -54,6 +56,7 @@ const (
 type Cache struct {
 	capacity int64
 	entries  *otter.Cache[Key, *Entry]
+	ticks    atomic.Uint64
 
 	mu       sync.Mutex
 	filling  map[fill]chan struct{}
@@ -87,6 +90,14 @@ func weigh(_ Key, e *Entry) uint32 {
 
 // QueryShare is the most that one query may put.
 func (c *Cache) QueryShare() int64 { return c.capacity / 2 }
+
+// Tick returns a number above all that it has returned, to tell which of two events came first. A nil Cache gives 0.
+func (c *Cache) Tick() uint64 {
+	if c == nil {
+		return 0
+	}
+	return c.ticks.Add(1)
+}
 
 // Size returns the bytes in use.
 func (c *Cache) Size() int64 { return int64(c.entries.WeightedSize()) }

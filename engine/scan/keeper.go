@@ -100,6 +100,7 @@ func (k *keeper) finish(partial any, size int, warnings map[int][]string) {
 		return
 	}
 	k.put(k.key(k.task, k.task.Scan.Keys, rowCount), entry, k.rows, 0)
+	entry.Read = k.Cache.Tick()
 	for index, builder := range k.builders {
 		if builder != nil {
 			column := builder.Finish()

@@ -19,6 +19,7 @@ const rowCount = -1
 type memory struct {
 	*Query
 	question  digest
+	asked     uint64 // the cache's Tick before the regions were asked for their stamps
 	freshness hbasesource.Freshness
 	stamps    []hbasesource.Stamp // of the regions, in order
 	budget    atomic.Int64        // bytes that the query may still put
@@ -75,11 +76,12 @@ func (q *Query) proveFresh(tasks []hbasesource.Task) (_ hbasesource.Freshness, w
 }
 
 func (q *Query) newMemory(tasks []hbasesource.Task, reduction string) (*memory, error) {
+	asked := q.Cache.Tick()
 	freshness, whyNot, err := q.proveFresh(tasks)
 	if whyNot != "" || err != nil {
 		return nil, err
 	}
-	m := &memory{Query: q, freshness: freshness, alive: map[hbasesource.Sentinel]bool{}}
+	m := &memory{Query: q, asked: asked, freshness: freshness, alive: map[hbasesource.Sentinel]bool{}}
 	m.budget.Store(q.Cache.QueryShare())
 	for _, task := range tasks {
 		m.stamps = append(m.stamps, m.stamp(task))
@@ -241,6 +243,7 @@ func (m *memory) columnsOf(task hbasesource.Task, keys span.Set) *storedColumns 
 		return nil
 	}
 	stored := &storedColumns{Entry: *count, rows: count.Value.(int), columns: make([]*vector.Stored, len(m.read))}
+	var scans []uint64
 	for index, read := range m.read {
 		if !read {
 			continue
@@ -250,6 +253,12 @@ func (m *memory) columnsOf(task hbasesource.Task, keys span.Set) *storedColumns 
 			return nil
 		}
 		stored.Entry, stored.columns[index] = joined(stored.Entry, *column), column.Value.(*vector.Stored)
+		scans = append(scans, column.Read)
+	}
+	// A scan may see writes that came after its stamp. Only a stamp taken after its end rules that out,
+	// and without one its rows need not line up with those of another scan.
+	if scans = slices.Compact(scans); len(scans) > 1 && slices.Max(scans) > m.asked {
+		return nil
 	}
 	return stored
 }

@@ -83,3 +83,16 @@ func TestSlowClientOutlivesTheScannerLease(t *testing.T) {
 		t.Errorf("read %d rows of %d: %v", read, len(cells), rows.Err())
 	}
 }
+
+func TestARegionThatKeepsChangingKeepsItsFilter(t *testing.T) {
+	t.Parallel()
+	g := gateway.Start(t, fixture.HBase(t))
+	g.Exec("CREATE TABLE busy (k INT PRIMARY KEY, v INT)")
+	g.Exec("INSERT INTO busy VALUES (0, 1)")
+	for k := 1; k <= 4; k++ {
+		g.Exec("INSERT INTO busy VALUES (?, 2)", k)
+		if rows, _ := work(g, "SELECT COUNT(*) FROM busy WHERE v = 1"); rows != 1 {
+			t.Errorf("after %d changes, %d rows came; want only the one that passes", k, rows)
+		}
+	}
+}
