@@ -23,6 +23,9 @@ func (e *Engine) PlanLookup(ctx *sql.Context, statement ast.Statement, bindings 
 	if !ok {
 		return nil, nil
 	}
+	if _, err := e.user(ctx); err != nil {
+		return nil, err // here and below: the engine would wait as long again for a cluster that is down
+	}
 	mayRead := func(database, table string) bool { return e.require(ctx, database, table, account.Select) == nil }
 	name := catalog.Name{Database: cmp.Or(query.Table.DbQualifier.String(), ctx.GetCurrentDatabase()), Table: query.Table.Name.String()}
 	if name.Database == "" || strings.EqualFold(name.Database, sql.InformationSchemaDatabaseName) || !mayRead(name.Database, name.Table) {
@@ -32,7 +35,7 @@ func (e *Engine) PlanLookup(ctx *sql.Context, statement ast.Statement, bindings 
 	if errors.Is(err, catalog.ErrNoDatabase) || errors.Is(err, catalog.ErrNoTable) || table != nil && !mayRead(table.Database, table.Name) {
 		return nil, nil
 	} else if table == nil {
-		return nil, err // the engine would wait as long again for a cluster that is down
+		return nil, err
 	}
 	return pushdown.PlanLookup(ctx, scan.Source{Client: e.client, Table: table, Cache: e.cache}, query, bindings), nil
 }

@@ -3,8 +3,13 @@ package engine_test
 import (
 	"context"
 	"fmt"
+	"net/netip"
+	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/dolthub/vitess/go/mysql"
+	querypb "github.com/dolthub/vitess/go/vt/proto/query"
 
 	"github.com/hsqld/hsqld/tests/fixture"
 	"github.com/hsqld/hsqld/tests/gateway"
@@ -92,4 +97,39 @@ func TestALookupNeedsTheRightToRead(t *testing.T) {
 	g.Exec("REVOKE SELECT ON t FROM ann")
 	ann.Fails("SELECT k FROM t WHERE k = 1", "1142")
 	ann.Fails("SELECT k FROM missing WHERE k = 1", "1142")
+	g.Exec("DROP USER ann")
+	ann.Fails("SELECT k FROM t WHERE k = 1", "1045", "dropped")
+}
+
+// database/sql does not show a column's flags.
+func TestALookupMarksKeyColumns(t *testing.T) {
+	g := gateway.Start(t, fixture.Memory(t))
+	g.Exec("CREATE TABLE t (a INT, v INT, b INT, PRIMARY KEY (a, b))")
+	address := netip.MustParseAddrPort(g.Address)
+	conn, err := mysql.Connect(t.Context(), &mysql.ConnParams{
+		Host: address.Addr().String(), Port: int(address.Port()), Uname: "root", Pass: gateway.Password, DbName: g.Database,
+	})
+	must.Succeed(t, err)
+	defer conn.Close()
+	result, err := conn.ExecuteFetch("SELECT * FROM t WHERE a = 1", 1, true)
+	must.Succeed(t, err)
+	var isKey []bool
+	for _, field := range result.Fields {
+		isKey = append(isKey, field.Flags&uint32(querypb.MySqlFlag_PRI_KEY_FLAG) != 0)
+	}
+	must.Equal(t, isKey, []bool{true, false, true})
+}
+
+func TestWordsOfOneRowAreStreamed(t *testing.T) {
+	g := gateway.Start(t, fixture.Memory(t))
+	g.Exec("CREATE TABLE docs (k INT PRIMARY KEY, body LONGTEXT)")
+	g.Exec("INSERT INTO docs VALUES (1, REPEAT('a ', 1000000))")
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	// DISTINCT SLEEP keeps the LIMIT from the scan.
+	g.Expect("SELECT DISTINCT SLEEP(position * 0), word FROM docs, tokenize(body) WHERE k = 1 LIMIT 1", "0|a")
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 60<<20 {
+		t.Errorf("the first of a million words took %d bytes", allocated)
+	}
 }

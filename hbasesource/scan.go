@@ -54,6 +54,8 @@ type Scan struct {
 	// Expect is how many rows the caller will probably stop after, or 0 if it reads to the end.
 	// It sizes the first calls and never cuts the result.
 	Expect int
+	// Multiplies says that the caller may make any number of items of one row, so a Stream must not gather them.
+	Multiplies bool
 	// KeepTags asks for the tags of every cell that is delivered.
 	KeepTags bool
 	// SkipBlockCache keeps what is read out of the server's block cache. The Client sets it, for the Store.

@@ -101,7 +101,7 @@ func (o *Ordered[T]) begin() (err error) {
 	}
 	o.progress.start(o.ctx, o.waiting)
 	first := o.waiting[0]
-	if keys := first.Scan.Keys; len(o.waiting) == 1 && len(keys.Spans()) == 1 && keys.IsPoints() && !o.scan.inPieces() {
+	if keys := first.Scan.Keys; len(o.waiting) == 1 && len(keys.Spans()) == 1 && keys.IsPoints() && !o.scan.inPieces() && !o.scan.Multiplies {
 		o.running, o.waiting = []*feed[T]{o.atOnce(first)}, nil
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/hsqld/hsqld/catalog/mapping"
 	functions "github.com/hsqld/hsqld/engine/dialect/function"
 	"github.com/hsqld/hsqld/engine/dialect/syntax"
 	"github.com/hsqld/hsqld/engine/scan"
@@ -75,6 +76,7 @@ func (l *lookup) addOutput(field *expression.GetField, name string) {
 	n.outputs, n.ids = append(n.outputs, field), append(n.ids, sql.ColumnId(len(n.ids)+1))
 	n.schema = append(n.schema, &sql.Column{
 		Name: name, Source: cmp.Or(l.Alias, table.Name), DatabaseSource: table.Database, Type: field.Type(l.ctx), Nullable: field.IsNullable(l.ctx),
+		PrimaryKey: table.Columns[field.Index()].Role == mapping.KeyPart,
 	})
 }
 

@@ -60,7 +60,7 @@ func (q *Query) Rows(output Output) sql.RowIter {
 var errEnough = errors.New("the task has found enough rows")
 
 func (q *Query) stream(p pass) chunks {
-	p.request.Expect = p.output.Limit
+	p.request.Expect, p.request.Multiplies = p.output.Limit, q.Words != nil
 	out := &buffered{backlog: backlog{hold: usage.From(q.ctx).Buffer()}}
 	out.source = hbasesource.Stream(q.ctx, q.Client, p.request, q.Stats,
 		func(ctx context.Context, task hbasesource.Task, send func(weighed) error) error {
