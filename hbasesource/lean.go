@@ -3,9 +3,9 @@ package hbasesource
 import "slices"
 
 const (
-	leastLeanRows = 16 // in a first page; with fewer, filters are not what the server spends its time on
-	cellOverhead = 128 // at most, in the server's reckoning of a page's size
-	leanGrowth    = 4  // how much larger than those of the first page a lean scan's rows may be
+	leastLeanRows = 16  // in a first page; with fewer, filters are not what the server spends its time on
+	cellOverhead  = 128 // at most, in the server's reckoning of a page's size
+	leanGrowth    = 4   // how much larger than those of the first page a lean scan's rows may be
 )
 
 // leanness decides when a long scan asks in the way that costs the server least, which may lose rows.

@@ -101,7 +101,7 @@ func TestLargeFiltersWiden(t *testing.T) {
 		filter hbasesource.Filter
 		tests  int
 	}{
-		{in(maxValueTests), maxValueTests}, {in(5000), 2}, {hbasesource.AllOf{in(3), in(22)}, 5},
+		{in(maxSpans), 1}, {in(5000), 1}, {hbasesource.AllOf{in(3), in(22)}, 2},
 		{hbasesource.AnyOf(many), 0}, {hbasesource.AllOf(many), maxValueTests},
 	} {
 		if got := valueCondition(c.filter).tests; got != c.tests {
