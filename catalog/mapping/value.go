@@ -13,6 +13,7 @@ import (
 	"github.com/dolthub/vitess/go/sqltypes"
 
 	"github.com/hsqld/hsqld/catalog/codec"
+	"github.com/hsqld/hsqld/catalog/exactjson"
 )
 
 // Boxer returns the function that turns the column's decoded values, other than NULL, into the SQL
@@ -56,7 +57,13 @@ func (c *Column) Boxer(zone *time.Location) func(codec.Value) any {
 	case sqltypes.Binary, sqltypes.VarBinary, sqltypes.Blob:
 		return func(v codec.Value) any { return append([]byte{}, v.Bytes...) }
 	case sqltypes.Enum, sqltypes.Set, sqltypes.TypeJSON:
+		isJSON := types.IsJSON(c.Type)
 		return func(v codec.Value) any {
+			if isJSON && exactjson.Needed(v.Bytes) {
+				if document, ok := exactjson.Parse(v.Bytes); ok {
+					return types.JSONDocument{Val: document}
+				}
+			}
 			boxed, _, _ := c.Type.Convert(context.Background(), string(v.Bytes)) // memberTest passed it
 			return boxed
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hsqld/hsqld/hbasesource"
+	"github.com/hsqld/hsqld/tests/fixture"
 	"github.com/hsqld/hsqld/tests/gateway"
 )
 
@@ -205,4 +206,28 @@ func TestManyRows(t *testing.T) {
 		g.Fails("INSERT INTO t SELECT 30000 + n, IF(n = 4500, 'x', 1) FROM "+series(4)+" ORDER BY n", "1366", "4000 rows were written, and no more")
 		affects(t, g, 4000, "DELETE FROM t WHERE k >= 30000")
 	})
+}
+
+func TestLargeIntegersInJSONAreReadExactly(t *testing.T) {
+	g := gateway.Start(t, fixture.Memory(t))
+	const document = `{"id": 9007199254740993, "more": [18446744073709551615, -9223372036854775807, 2.5, 7]}`
+	g.Exec("CREATE TABLE t (k INT PRIMARY KEY, j JSON, s TEXT)")
+	g.Exec("INSERT INTO t VALUES (1, ?, ?)", document, document)
+	for _, column := range []string{"j", "s", "CAST(s AS JSON)"} {
+		for expression, want := range map[string]string{
+			"JSON_REMOVE($c, '$.none')":                                   document,
+			"JSON_UNQUOTE(JSON_EXTRACT($c, '$.id'))":                      "9007199254740993",
+			"JSON_VALUE($c, '$.id')":                                      "9007199254740993",
+			"CAST(JSON_EXTRACT($c, '$.id') AS SIGNED)":                    "9007199254740993",
+			"JSON_TYPE(JSON_EXTRACT($c, '$.id'))":                         "INTEGER",
+			"JSON_SET($c, '$.more', 1)":                                   `{"id": 9007199254740993, "more": 1}`,
+			"JSON_MERGE_PATCH($c, '{\"more\": 9007199254740995}')":        `{"id": 9007199254740993, "more": 9007199254740995}`,
+			"JSON_CONTAINS($c, '7', '$.more')":                            "1",
+			"JSON_OVERLAPS(JSON_EXTRACT($c, '$.more'), '[7]')":            "1",
+			"JSON_LENGTH($c, '$.more') + JSON_DEPTH($c) + JSON_VALID($c)": "8",
+		} {
+			g.Expect("SELECT "+strings.ReplaceAll(expression, "$c", column)+" FROM t", want)
+		}
+	}
+	g.Expect("SELECT j, j->>'$.id', s->>'$.id' FROM t", document+"|9007199254740993|9007199254740993")
 }

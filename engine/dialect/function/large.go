@@ -94,10 +94,7 @@ func boundEnlarging() {
 		}
 		definitions[name] = definition{inner.least, inner.most, func(ctx *sql.Context, name string, args []sql.Expression) (sql.Expression, error) {
 			if parses {
-				args = slices.Clone(args)
-				for i := range args {
-					args[i] = budget.Parsing(ctx, args[i])
-				}
+				args = documentsOf(ctx, name, args)
 			}
 			call, err := inner.build(ctx, name, args)
 			if err != nil {

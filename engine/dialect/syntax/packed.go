@@ -50,7 +50,7 @@ type packer struct {
 }
 
 // pack is shown each token before it is respelled. At the start of a run of plain rows it
-// puts one row in their place, and returns the last token that it took.
+// puts one row in their place, and returns the run's last token.
 func (r *respeller) pack(t token) (last token, done bool) {
 	p := &r.packer
 	switch {
@@ -70,24 +70,20 @@ func (r *respeller) pack(t token) (last token, done bool) {
 	return t, false
 }
 
-// packRun leaves the last plain row to the parser, whose errors quote the value before the fault.
 func (r *respeller) packRun(open token) (last token, done bool) {
 	run, ahead := &Packed{place: r.packer.rows - 1}, r.scanner
-	width, rows := run.addRow(&ahead), 0
-	end := ahead.pos
-	for ; width > 0 && ahead.take(',') && ahead.take('(') && run.addRow(&ahead) == width; rows++ {
-		r.pos, end = end, ahead.pos
-	}
-	if rows == 0 {
+	width := run.addRow(&ahead)
+	if width == 0 {
 		return open, false
+	}
+	r.pos = ahead.pos
+	rows := 1
+	for ; ahead.take(',') && ahead.take('(') && run.addRow(&ahead) == width; rows++ {
+		r.pos = ahead.pos
 	}
 	run.Values = run.Values[:rows*width]
 	r.packer.packed = append(r.packer.packed, run)
-	standIn := "(" + strings.Repeat("0,", width-1) + "0)"
-	r.replace(open.start, r.pos, standIn)
-	if end < len(r.sql) { // an error in what follows is reported by its position
-		r.replace(r.pos, r.pos, strings.Repeat(" ", r.pos-open.start-len(standIn)))
-	}
+	r.replace(open.start, r.pos, "("+strings.Repeat("0,", width-1)+"0)")
 	return token{symbol, r.pos - 1, ")"}, true
 }
 

@@ -59,10 +59,15 @@ func (p Parser) parse(ctx context.Context, query string, firstOnly bool, options
 		return nil, 0, err
 	}
 	s := scanner{sql: query, limit: len(query), ansiQuotes: options.AnsiQuotes, noEscapes: noEscapes}
-	statement, end, err := (&respeller{adapt: p.Adapt, packRows: p.PackRows, scanner: s}).parse(ctx, firstOnly, options)
+	first := respeller{adapt: p.Adapt, packRows: p.PackRows, scanner: s}
+	statement, end, err := first.parse(ctx, firstOnly, options)
 	if _, syntaxError := vterrors.AsSyntaxError(err); syntaxError {
 		if statement, end, err := (&respeller{adapt: p.Adapt, packRows: p.PackRows, scanner: s, quoteKeywords: true}).parse(ctx, firstOnly, options); err == nil {
 			return statement, end, nil
+		}
+		if len(first.packer.packed) > 0 { // the error is to quote the typed text
+			p.PackRows = false
+			return p.parse(ctx, query, firstOnly, options)
 		}
 	}
 	if err != nil && secretFrom(query) >= 0 {
