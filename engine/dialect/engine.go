@@ -24,6 +24,7 @@ func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sq
 	replaceRule(a, "unnestInSubqueries", nil)
 	replaceRule(a, "applyDefaultSelectLimit", applySelectLimit)
 	replaceRule(a, "optimizeJoins", keepOuterLaterals())
+	replaceRule(a, "simplifyFilters", simplifyOnlyConstants())
 	replaceRule(a, "validateGroupBy", allowConstantsBesideAggregates())
 	last := a.Batches[len(a.Batches)-1]
 	last.Rules = slices.Insert(slices.Clone(last.Rules), len(last.Rules)-1,

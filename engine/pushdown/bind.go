@@ -10,6 +10,8 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/go-mysql-server/sql/transform"
+
+	functions "github.com/hsqld/hsqld/engine/dialect/function"
 )
 
 // A bound expression reads a row of the whole table: its field indexes are the table's columns.
@@ -20,14 +22,6 @@ const maxInlined = 2000
 var (
 	errSubquery = errors.New("it holds a subquery")
 	errTooLarge = errors.New("it is too large")
-
-	// steadyFunctions are marked non-deterministic, yet keep one value throughout a statement.
-	steadyFunctions = []string{
-		"now", "current_timestamp", "localtime", "localtimestamp", "curdate", "current_date", "curtime", "current_time",
-		"utc_timestamp", "utc_date", "utc_time", "user", "current_user", "database", "schema", "connection_id", "version",
-	}
-	// actingFunctions are not so marked, yet do something each time that they run.
-	actingFunctions = []string{"sleep", "sysdate", "get_lock", "release_lock", "release_all_locks", "is_free_lock", "is_used_lock"}
 )
 
 // bind restates an expression over the node's output as one over its table. Columns of enclosing
@@ -61,18 +55,13 @@ func grows(ctx *sql.Context, size *int, e sql.Expression) bool {
 
 // CheckSteady says why an expression, its children aside, is not a plain function of one row, if it is not.
 func CheckSteady(e sql.Expression) error {
-	var name string
-	if function, ok := e.(sql.FunctionExpression); ok {
-		name = strings.ToLower(function.FunctionName())
-	}
 	switch e.(type) {
 	case *plan.Subquery, *plan.ExistsSubquery:
 		return errSubquery
 	case sql.Aggregation, sql.WindowAggregation, *expression.DistinctExpression, *expression.Star, *expression.BindVar:
 		return fmt.Errorf("%s depends on more than one row", e)
 	}
-	unsteady, ok := e.(sql.NonDeterministicExpression)
-	if ok && unsteady.IsNonDeterministic() && !slices.Contains(steadyFunctions, name) || slices.Contains(actingFunctions, name) {
+	if functions.Varies(e) {
 		return fmt.Errorf("%s is not deterministic", e)
 	}
 	return nil

@@ -164,7 +164,7 @@ var definitions = map[string]definition{}
 func init() {
 	for _, group := range []map[string]definition{
 		mathFunctions, choiceFunctions, textFunctions, searchFunctions, regexpFunctions, stockOnText,
-		dateFunctions, weekFunctions, timeFunctions, zoneFunctions, formatFunctions, jsonFunctions,
+		dateFunctions, weekFunctions, timeFunctions, zoneFunctions, formatFunctions, jsonFunctions, randomFunctions,
 	} {
 		maps.Copy(definitions, group)
 	}

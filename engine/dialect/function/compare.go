@@ -171,7 +171,7 @@ func Not(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
 
 // Truth returns a condition for an expression. The stock engine rounds some values first.
 func Truth(ctx *sql.Context, args ...sql.Expression) (sql.Expression, error) {
-	if kind := kindOf(ctx, args[0]); kind.Integer() || kind == value.Null || kind == value.Other {
+	if kind := kindOf(ctx, args[0]); kind.Integer() || kind == value.Null || kind == value.Other && !types.IsJSON(args[0].Type(ctx)) {
 		return args[0], nil
 	}
 	return newCall(ctx, "($ <> 0)", types.Boolean, func(f *frame) any { return f.float(0) != 0 }, args...).fold(ctx), nil

@@ -44,7 +44,7 @@ func Number(ctx *sql.Context, v any) (any, error) {
 	case sql.JSONWrapper:
 		inner, err := n.ToInterface(ctx)
 		if f, notNumber := Number(ctx, inner); err == nil && notNumber == nil {
-			return Float(f), nil
+			return exactIfLarge(f), nil
 		}
 		return 0.0, err
 	case nil:
@@ -55,6 +55,14 @@ func Number(ctx *sql.Context, v any) (any, error) {
 		return nil, fmt.Errorf("the value is not a number: %w", err)
 	}
 	return f, nil
+}
+
+// exactIfLarge returns a number from a JSON document as a float64, unless it is an integer that this would round.
+func exactIfLarge(number any) any {
+	if _, isDecimal := number.(*apd.Decimal); isDecimal || math.Abs(Float(number)) < 1<<53 {
+		return Float(number)
+	}
+	return number
 }
 
 // Bool returns 1 or 0.
