@@ -99,7 +99,7 @@ func skipIndex(ctx *sql.Context, index *sql.IndexDef) error {
 	case index.Constraint != sql.IndexConstraint_None:
 		return unsupported("a UNIQUE, FULLTEXT, SPATIAL or VECTOR key", "HBase has only the row key; remove it, or make it the PRIMARY KEY")
 	default:
-		ctx.Warn(mysql.ERNotSupportedYet, "the secondary key %s is not built: HBase has only the row key", cmp.Or(index.Name, index.Columns[0].Name))
+		ctx.Warn(mysql.ERNotSupportedYet, "the secondary key %s is not built: HBase has only the row key", cmp.Or(index.Name, "without a name"))
 	}
 	return nil
 }

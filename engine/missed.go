@@ -18,6 +18,8 @@ import (
 	"github.com/hsqld/hsqld/hbasesource"
 )
 
+const errNotInsertable = 1471
+
 var unknownColumn = regexp.MustCompile(`(?s)column "(.*)"(?: could not be found in any table in scope)?$`)
 
 // Repair is told why a statement could not be planned. If that is a column which the sample of a
@@ -27,6 +29,9 @@ func (e *Engine) Repair(ctx *sql.Context, failure error) error {
 	s := namedBy(ctx)
 	if sql.ErrTableNotFound.Is(failure) && s.missing.Table != "" {
 		return e.explainMissing(ctx, s.missing)
+	}
+	if strings.HasPrefix(failure.Error(), "expected insert destination") { // it has no kind
+		return mysql.NewSQLError(errNotInsertable, "", "A view is not insertable-into; name one of its tables")
 	}
 	if len(s.sampled) == 0 || !sql.ErrColumnNotFound.Is(failure) && !sql.ErrTableColumnNotFound.Is(failure) {
 		return failure

@@ -7,7 +7,6 @@
 //
 // What still differs from MySQL: regular expressions are RE2's, without back-references or
 // look-around; dates with a zero month or day are NULL; div_precision_increment is always 4, and
-// names of months and days are English; CUME_DIST, NTH_VALUE, DO, SHOW ERRORS and
-// EXPLAIN FORMAT=JSON are errors; a UNION inside a query keeps the stock column types, and is
-// refused where they would make text of numbers. tests/differential lists each known case.
+// names of months and days are English; docs/sql.md has what is refused, and
+// tests/differential lists each known case.
 package dialect

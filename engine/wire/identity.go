@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
+
+	"github.com/hsqld/hsqld/engine/dialect/syntax"
 )
 
 // Version is the MySQL version that the greeting, @@version and VERSION() report. Drivers
 // choose features by it.
-const Version = "8.0.33"
+const Version = syntax.Version
 
 // publishIdentity sets the system variables that describe this server. They are shared by
 // the whole process.

@@ -44,6 +44,7 @@ func TestUpdateAndDelete(t *testing.T) {
 		g.Fails("UPDATE t, u SET t.a = 1, u.v = 1", "1235", "several tables")
 		g.Exec("CREATE VIEW v AS SELECT * FROM t")
 		g.Fails("UPDATE v SET a = 1", "1288")
+		g.Fails("INSERT INTO v (a) VALUES (1)", "1471", "view")
 		g.Exec("DROP VIEW v")
 		g.Holds("EXPLAIN FORMAT=TREE UPDATE u SET v = 1 WHERE k = 2", "Update ", `\x00\x00\x00\x02`, "d:v")
 	})

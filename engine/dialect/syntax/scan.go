@@ -1,6 +1,14 @@
 package syntax
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/hsqld/hsqld/engine/dialect/value"
+)
+
+// Version is the MySQL that the dialect follows, and versionNumber is how a comment names it.
+const Version, versionNumber = "8.0.33", 80033
 
 type tokenKind int
 
@@ -11,7 +19,7 @@ const (
 	text                      // a string
 	number
 	symbol  // one byte of punctuation
-	foreign // a comment that only MariaDB runs
+	foreign // a comment that only MariaDB runs, or only a later MySQL
 )
 
 type token struct {
@@ -61,17 +69,28 @@ func (s *scanner) skipBlank() bool {
 		s.pos++
 	case rest[0] == '#', strings.HasPrefix(rest, "--") && (len(rest) == 2 || rest[2] <= ' '):
 		s.skipPast("\n")
+	case isForeign(rest):
+		return false
 	case strings.HasPrefix(rest, "/*!") && strings.Contains(rest[3:], "*/"):
 		s.pos += len("/*!")
 		s.limit = s.pos + strings.Index(rest[3:], "*/")
 		s.skipWhile(isDigit)
-	case strings.HasPrefix(rest, "/*") && !strings.HasPrefix(rest, "/*M!"):
+	case strings.HasPrefix(rest, "/*"):
 		s.pos += len("/*")
 		s.skipPast("*/")
 	default:
 		return false
 	}
 	return true
+}
+
+func isForeign(text string) bool {
+	if text[0] != '/' {
+		return false
+	}
+	digits, executable := strings.CutPrefix(text, "/*!")
+	version, _ := strconv.Atoi(digits[:value.SkipDigits(digits[:min(len(digits), len("999999"))], 0)])
+	return executable && version > versionNumber || strings.HasPrefix(text, "/*M!")
 }
 
 func (s *scanner) skipToken() tokenKind {
@@ -91,7 +110,7 @@ func (s *scanner) skipToken() tokenKind {
 	case c == '@':
 		s.skipWhile(isNamePart)
 		return variable
-	case c == '/' && strings.HasPrefix(s.sql[s.pos:s.limit], "*M!"):
+	case isForeign(s.sql[s.pos-1 : s.limit]):
 		s.skipPast("*/")
 		return foreign
 	case isDigit(c):
