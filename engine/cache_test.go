@@ -48,6 +48,15 @@ func TestOnlyChangedRegionsAreReadAgain(t *testing.T) {
 	g.Holds("EXPLAIN "+query, "cache: not used: hsqld_cache is off")
 }
 
+func TestTopKeepsTheColumnsThatItShowsOnItsSecondReading(t *testing.T) {
+	g := startWithLogs(t)
+	const top = "SELECT page FROM logs ORDER BY bytes LIMIT "
+	expectWork(t, g, top+"1", 10_000, 0)
+	expectWork(t, g, "SELECT SUM(bytes) FROM logs", 0, 4)
+	expectWork(t, g, top+"2", 10_000, 0)
+	expectWork(t, g, top+"3", 0, 4)
+}
+
 func TestNewQuestionOnCachedColumns(t *testing.T) {
 	g := startWithLogs(t)
 	expectWork(t, g, "SELECT host, page, SUM(bytes) FROM logs GROUP BY 1, 2", 10_000, 0)

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hsqld/hsqld/engine/cache"
 	"github.com/hsqld/hsqld/engine/vector"
@@ -24,7 +25,7 @@ type keeper struct {
 }
 
 // newKeeper returns nil if filling the cache would cost a scan more than it is likely to be worth.
-func (m *memory) newKeeper(ctx context.Context, task hbasesource.Task, history cache.History, everyRow bool) *keeper {
+func (m *memory) newKeeper(ctx context.Context, task hbasesource.Task, history cache.History, everyRow bool, seldom []int) *keeper {
 	scan := task.Scan
 	keysOnly := len(scan.Cells) == 0 && len(scan.WholeFamilies) == 0
 	if (scan.Filter != nil || keysOnly) && history != cache.Unchanged {
@@ -39,8 +40,10 @@ func (m *memory) newKeeper(ctx context.Context, task hbasesource.Task, history c
 	k := &keeper{memory: m, task: task}
 	if everyRow && history != cache.Changed { // a region that has just changed is likely to change again
 		k.builders = make([]*vector.Builder, len(m.read))
+		// Decoding those in full would slow a first run, so it waits for a second question.
+		_, readBefore := m.Cache.Get(m.key(task, scan.Keys, rowCount), m.stamp(task))
 		for index, read := range m.read {
-			if read {
+			if read && (readBefore == cache.Hit || !slices.Contains(seldom, index)) {
 				k.builders[index] = vector.NewBuilder(m.Table.Columns[index].Codec.Type().IsWord())
 			}
 		}

@@ -28,6 +28,8 @@ type Reduction[P Partial[P]] struct {
 	Identity string
 	// AnyOfEqual says that repeated rows do not change the result, as with DISTINCT, MIN and MAX.
 	AnyOfEqual bool
+	// Seldom lists the columns that are decoded for only a few rows.
+	Seldom []int
 }
 
 // Reduce runs a reduction inside the query's tasks, or takes their results from the cache, and
@@ -155,7 +157,7 @@ func (r *reducer[P]) partial(ctx context.Context, task hbasesource.Task) (P, err
 			}
 			return partial, err
 		}
-		keeper := m.newKeeper(ctx, task, history, r.everyRow)
+		keeper := m.newKeeper(ctx, task, history, r.everyRow, r.Seldom)
 		if keeper == nil {
 			m.noteAsked(task)
 			return r.scan(ctx, task)

@@ -14,11 +14,13 @@ import (
 // Top returns the first output.Limit rows in the order of output.Order, which may name any native
 // columns. Each task keeps only its own best rows. Rows that tie come in key order.
 func (q *Query) Top(output Output) ([]sql.Row, error) {
+	seldom := slices.Clone(output.Columns)
 	for _, term := range output.Order {
 		q.Column(term.Column)
+		seldom = slices.DeleteFunc(seldom, func(column int) bool { return column == term.Column })
 	}
 	defer q.Release()
-	best, err := Reduce(q, Reduction[*top]{New: func() *top { return &top{output: output} }, Identity: fmt.Sprint("top", output)})
+	best, err := Reduce(q, Reduction[*top]{New: func() *top { return &top{output: output} }, Identity: fmt.Sprint("top", output), Seldom: seldom})
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func queries(traffic sample.Traffic) []query {
 		{
 			// The bare scan is told the hosts, which an engine has to find.
 			name: "skip-scan", sql: "SELECT COUNT(*), SUM(bytes) FROM $T WHERE ts BETWEEN " + between,
-			bare: cells(span.Of(window...), "bytes"),
+			bare: cells(span.Of(window...), "bytes"), runs: 5,
 		},
 		{name: "export", sql: "SELECT * FROM $T", bare: hbasesource.Scan{Keys: all, AllCells: true}},
 		{

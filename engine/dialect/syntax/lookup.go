@@ -4,7 +4,7 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 )
 
-// Lookup is a query of the form SELECT items FROM table WHERE column = value AND .. [LIMIT n].
+// Lookup is a query of the form SELECT items FROM table WHERE column = value AND .. LIMIT n, with either clause or both.
 type Lookup struct {
 	Table ast.TableName
 	Alias string
@@ -22,7 +22,7 @@ type Test struct {
 // LookupOf reports whether an adapted statement has the form of a Lookup.
 func LookupOf(statement ast.Statement) (l Lookup, ok bool) {
 	s, ok := statement.(*ast.Select)
-	if !ok || s.Where == nil || len(s.From) != 1 || s.With != nil || s.Into != nil || s.Lock != nil && s.Lock.Type != "" || s.Having != nil ||
+	if !ok || s.Where == nil && s.Limit == nil || len(s.From) != 1 || s.With != nil || s.Into != nil || s.Lock != nil && s.Lock.Type != "" || s.Having != nil ||
 		len(s.GroupBy)+len(s.Window)+len(s.OrderBy) > 0 || s.QueryOpts.Distinct || s.QueryOpts.SQLCalcFoundRows {
 		return l, false
 	}
@@ -37,7 +37,7 @@ func LookupOf(statement ast.Statement) (l Lookup, ok bool) {
 	}
 	l.Alias, l.Items = from.As.String(), s.SelectExprs
 	l.Table, ok = from.Expr.(ast.TableName)
-	return l, ok && l.addTests(s.Where.Expr)
+	return l, ok && (s.Where == nil || l.addTests(s.Where.Expr))
 }
 
 func (l *Lookup) addTests(e ast.Expr) bool {
