@@ -35,7 +35,7 @@ func TestLongScanKeepsRowsThatLackTheWantedCells(t *testing.T) {
 				client := site.NewClient(t, hb.Options{ResponseBytes: size})
 				for _, cells := range [][]hb.Column{nil, {b}, {b, c}, {b, c, fixture.Column("f:d")}, {b, c, fixture.Column("g:d")}} {
 					for _, families := range [][]string{nil, {"f", "g"}} {
-						must.Equal(t, readKeys(t, client, hb.Scan{Table: table.Name, Keys: span.All(), Families: families, Cells: cells, Wide: size > 20_000}), keys)
+						must.Equal(t, readKeys(t, client, hb.Scan{Table: table.Name, Keys: span.All(), Families: families, Cells: cells, Breadth: size / 2000}), keys)
 					}
 				}
 			}

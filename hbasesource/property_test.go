@@ -77,7 +77,7 @@ func drawScan(t *rapid.T, table hb.TableName) hb.Scan {
 	scan := hb.Scan{
 		Table: table, Keys: span.All(), Reverse: chance("reverse", 2), AllCells: chance("all cells", 6), AllVersions: chance("all versions", 6),
 		Families: rapid.SampledFrom([][]string{nil, {"f"}, {"f", "g"}, {"g", "h"}}).Draw(t, "families"),
-		Wide:     chance("wide", 2),
+		Breadth:  rapid.SampledFrom([]int{0, 20, 40}).Draw(t, "breadth"),
 		Expect:   rapid.SampledFrom([]int{0, 0, 1, 5}).Draw(t, "expect"),
 	}
 	if chance("some keys", 2) {

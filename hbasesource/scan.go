@@ -41,7 +41,7 @@ type Scan struct {
 	WholeFamilies []string // families of which every cell is wanted
 	AllCells      bool     // every cell of Families is wanted
 	Fit           *Fit     // if not nil, Cells are probably all that the rows have
-	Wide          bool     // rows probably have many more cells than are wanted
+	Breadth       int      // about how many cells a row has, or 0
 
 	Filter Filter    // rows that it rejects may be left out; nil rejects none
 	AsOf   time.Time // if set, cells written later are not seen

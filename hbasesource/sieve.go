@@ -5,6 +5,8 @@ const (
 	unsievedPages = 16
 	// wholeRowBytes, for each row that is tested, cost about as much to send as picking out cells does.
 	wholeRowBytes = 128
+	// wholeRowCells is the most that the server passes over sooner than it seeks named ones.
+	wholeRowCells = 24
 )
 
 // sieving is how a scan with a filter asks for its rows.
@@ -38,7 +40,7 @@ func (s *sieve) learn(scan Scan, page Page) {
 		s.way, s.pagesLeft = lifted, unsievedPages
 	case s.way == whole && int64(len(page.Cells)) > wholeRowBytes*page.Examined:
 		s.avoidWholeRows()
-	case page.Examined > 4*page.Rows && !s.rowsAreBig && !scan.Wide && !scan.AllCells:
+	case page.Examined > 4*page.Rows && !s.rowsAreBig && scan.Breadth <= wholeRowCells && !scan.AllCells:
 		s.way = whole
 	}
 }

@@ -95,7 +95,7 @@ func (q *Query) requestFor(where vector.Predicate, keys span.Set) hbasesource.Sc
 		Cells:    q.cells(),
 		Filter:   cellFilter(q.Table, where),
 		AsOf:     q.AsOf,
-		Wide:     len(q.Table.Columns) > wideColumns,
+		Breadth:  len(q.Table.Columns),
 	}
 	for i, column := range q.Table.Columns {
 		if q.read[i] && column.Role == mapping.WholeFamily && !slices.Contains(request.WholeFamilies, column.Cell.Family) {
@@ -114,10 +114,7 @@ func (q *Query) requestFor(where vector.Predicate, keys span.Set) hbasesource.Sc
 	return request
 }
 
-const (
-	manyCells   = 3 // take the server long enough to pick out that it pays to try whole rows
-	wideColumns = 12
-)
+const manyCells = 3 // take the server long enough to pick out that it pays to try whole rows
 
 // mapsOnly reports whether a table maps no other cells than the sorted ones given.
 func mapsOnly(table *mapping.Table, cells []hbasesource.Column) bool {

@@ -15,6 +15,9 @@ import (
 // Past it, whole families are fetched.
 const maxCellFilters = 64
 
+// wideCells in a row are many more than a query usually wants.
+const wideCells = 12
+
 // selection is what scans and gets have in common.
 type selection struct {
 	columns  []*pb.Column
@@ -62,11 +65,11 @@ func cheapestRequest(scan hbasesource.Scan, needsCell bool) ([]*pb.Column, filte
 	if wantsEverything(scan) {
 		return families, nil
 	}
-	wanted := wantedFilters(scan)
+	wanted, wide := wantedFilters(scan), scan.Breadth > wideCells
 	switch {
 	case needsCell && len(scan.Cells)+len(scan.WholeFamilies) > 1,
-		needsCell && scan.Wide,
-		scan.Lean && (len(wanted) > 2 || scan.Wide) && namesEveryFamily(scan):
+		needsCell && wide,
+		scan.Lean && (len(wanted) > 2 || wide) && namesEveryFamily(scan):
 		return namedColumns(scan), nil
 	case len(wanted) > maxCellFilters:
 		return families, nil
