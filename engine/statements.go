@@ -7,15 +7,14 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
-)
 
-// unchecked marks a node that needs no right, or checks for itself.
-var unchecked = ast.AuthInformation{AuthType: ast.AuthType_IGNORE}
+	"github.com/hsqld/hsqld/engine/dialect/syntax"
+)
 
 // adapt replaces the parts of a parsed statement that hsqld runs in its own way.
 func (e *Engine) adapt(node any) any {
 	if own := e.accountStatement(node); own != nil {
-		return ast.InjectedStatement{Auth: unchecked, Statement: *own}
+		return ast.InjectedStatement{Auth: syntax.Unchecked, Statement: *own}
 	}
 	switch n := node.(type) {
 	case *ast.DDL:
@@ -31,13 +30,13 @@ func (e *Engine) adapt(node any) any {
 		}
 	case *ast.Call:
 		if procedure, ok := e.procedure(strings.ToLower(n.ProcName.Name.String())); ok {
-			return ast.InjectedStatement{Auth: unchecked, Statement: procedure, Children: n.Params}
+			return ast.InjectedStatement{Auth: syntax.Unchecked, Statement: procedure, Children: n.Params}
 		}
 	case *ast.TableFuncExpr:
 		return lateralTokenize(n)
 	case *ast.AsOf:
 		if n.Time != nil {
-			n.Time = ast.InjectedExpr{Auth: unchecked, Expression: asOfExpression{}, Children: ast.Exprs{n.Time}}
+			n.Time = ast.InjectedExpr{Auth: syntax.Unchecked, Expression: asOfExpression{}, Children: ast.Exprs{n.Time}}
 		}
 	}
 	return node

@@ -6,6 +6,7 @@ import (
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/hsqld/hsqld/engine/dialect/syntax"
 	"github.com/hsqld/hsqld/engine/words"
 )
 
@@ -20,7 +21,7 @@ func lateralTokenize(call *ast.TableFuncExpr) ast.TableExpr {
 		alias = ast.NewTableIdent(call.Name)
 	}
 	all := &ast.Select{SelectExprs: ast.SelectExprs{&ast.StarExpr{}}, From: ast.TableExprs{call}}
-	return &ast.AliasedTableExpr{Expr: &ast.Subquery{Select: all}, As: alias, Lateral: true, Auth: unchecked}
+	return &ast.AliasedTableExpr{Expr: &ast.Subquery{Select: all}, As: alias, Lateral: true, Auth: syntax.Unchecked}
 }
 
 func mayReadColumn(argument ast.SelectExpr) bool {

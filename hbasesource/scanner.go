@@ -95,11 +95,11 @@ func (r *reader) consume(ctx context.Context, cursor *cursor, page Page) error {
 	if r.task.Scan.inPieces() {
 		return r.deliverPieces(page)
 	}
-	joined, whole := r.joiner.join(*r.block, page)
+	joined, complete := r.joiner.join(*r.block, page)
 	if probing {
-		r.lean.probe(r.task.Scan, whole, r.responseBytes())
+		r.lean.probe(r.task.Scan, complete, r.responseBytes())
 	}
-	for _, block := range [...]Block{joined, whole} {
+	for _, block := range [...]Block{joined, complete} {
 		if block.Len() == 0 {
 			continue
 		}

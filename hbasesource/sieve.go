@@ -5,7 +5,7 @@ const (
 	unsievedPages = 16
 	// wholeRowBytes, for each row that is tested, cost about as much to send as picking out cells does.
 	wholeRowBytes = 128
-	// wholeRowCells is the most that the server passes over sooner than it seeks named ones.
+	// wholeRowCells lies between 16 columns, where whole rows are quicker, and 47, where naming cells is.
 	wholeRowCells = 24
 )
 

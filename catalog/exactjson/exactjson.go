@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/dolthub/go-mysql-server/sql/types"
 )
 
 // Parse reports whether text is one valid document. Its numbers are float64, or int64 or uint64 from 2^53 on.
@@ -35,8 +37,16 @@ func Parse(text []byte) (document any, ok bool) {
 	return document, ok
 }
 
-// Needed reports whether text has so many digits in a row that the stock parser may round them.
-func Needed[Text string | []byte](text Text) bool {
+// Rescue returns the document of a valid text that the stock parser may round, and leaves it any other.
+func Rescue[Text string | []byte](text Text) (_ types.JSONDocument, ok bool) {
+	if !hasLongNumber(text) {
+		return types.JSONDocument{}, false
+	}
+	document, ok := Parse([]byte(text))
+	return types.JSONDocument{Val: document}, ok
+}
+
+func hasLongNumber[Text string | []byte](text Text) bool {
 	const safeDigits = 15
 	run := 0
 	for i := 0; i < len(text) && run <= safeDigits; i++ {

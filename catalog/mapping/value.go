@@ -59,9 +59,9 @@ func (c *Column) Boxer(zone *time.Location) func(codec.Value) any {
 	case sqltypes.Enum, sqltypes.Set, sqltypes.TypeJSON:
 		isJSON := types.IsJSON(c.Type)
 		return func(v codec.Value) any {
-			if isJSON && exactjson.Needed(v.Bytes) {
-				if document, ok := exactjson.Parse(v.Bytes); ok {
-					return types.JSONDocument{Val: document}
+			if isJSON {
+				if document, ok := exactjson.Rescue(v.Bytes); ok {
+					return document
 				}
 			}
 			boxed, _, _ := c.Type.Convert(context.Background(), string(v.Bytes)) // memberTest passed it

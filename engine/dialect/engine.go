@@ -23,9 +23,9 @@ func NewEngine(provider sql.DatabaseProvider, overrides sql.EngineOverrides) *sq
 	// It compares across types wrongly, and lets a scalar subquery give many rows.
 	replaceRule(a, "unnestInSubqueries", nil)
 	replaceRule(a, "applyDefaultSelectLimit", applySelectLimit)
-	replaceRule(a, "optimizeJoins", keepOuterLaterals())
-	replaceRule(a, "simplifyFilters", simplifyOnlyConstants())
-	replaceRule(a, "validateGroupBy", allowConstantsBesideAggregates())
+	wrapRule(a, "optimizeJoins", keepOuterLaterals)
+	wrapRule(a, "simplifyFilters", simplifyOnlyConstants)
+	wrapRule(a, "validateGroupBy", allowConstantsBesideAggregates)
 	last := a.Batches[len(a.Batches)-1]
 	last.Rules = slices.Insert(slices.Clone(last.Rules), len(last.Rules)-1,
 		analyzer.Rule{Id: last.Rules[0].Id, Apply: mendGroupConcat}, analyzer.Rule{Id: last.Rules[0].Id, Apply: useExactKeys})
@@ -39,13 +39,18 @@ var creating sync.Mutex
 
 // replaceRule swaps the named rule for another, or removes it if that is nil.
 func replaceRule(a *analyzer.Analyzer, name string, apply analyzer.RuleFunc) {
+	wrapRule(a, name, func(analyzer.RuleFunc) analyzer.RuleFunc { return apply })
+}
+
+// wrapRule swaps the named rule for what wrap makes of it.
+func wrapRule(a *analyzer.Analyzer, name string, wrap func(analyzer.RuleFunc) analyzer.RuleFunc) {
 	for _, batch := range a.Batches {
 		i := stock.RuleIndex(batch.Rules, name)
 		if i < 0 {
 			continue
 		}
 		batch.Rules = slices.Clone(batch.Rules) // the list is a global of the analyzer
-		if batch.Rules[i].Apply = apply; apply == nil {
+		if batch.Rules[i].Apply = wrap(batch.Rules[i].Apply); batch.Rules[i].Apply == nil {
 			batch.Rules = slices.Delete(batch.Rules, i, i+1)
 		}
 		return

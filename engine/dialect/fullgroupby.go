@@ -1,22 +1,16 @@
 package dialect
 
 import (
-	"slices"
-
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/analyzer"
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/go-mysql-server/sql/transform"
-
-	"github.com/hsqld/hsqld/engine/stock"
 )
 
 // allowConstantsBesideAggregates mends the check of ONLY_FULL_GROUP_BY, which takes anything
 // without arguments, such as NOW() or @@version, for a column.
-func allowConstantsBesideAggregates() analyzer.RuleFunc {
-	rules := slices.Concat(analyzer.OnceBeforeDefault, analyzer.DefaultValidationRules)
-	original := rules[stock.RuleIndex(rules, "validateGroupBy")].Apply
+func allowConstantsBesideAggregates(original analyzer.RuleFunc) analyzer.RuleFunc {
 	return func(ctx *sql.Context, a *analyzer.Analyzer, n sql.Node, scope *plan.Scope, selector analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
 		_, _, err := original(ctx, a, n, scope, selector, flags)
 		if err == nil {

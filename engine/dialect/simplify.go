@@ -8,14 +8,11 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/hsqld/hsqld/engine/dialect/function"
-	"github.com/hsqld/hsqld/engine/stock"
 )
 
 // simplifyOnlyConstants mends the rule that simplifies conditions. It takes anything without a
 // column for a constant, so that WHERE RAND() < 0.5 would give all rows or none.
-func simplifyOnlyConstants() analyzer.RuleFunc {
-	rules := analyzer.OnceBeforeDefault
-	original := rules[stock.RuleIndex(rules, "simplifyFilters")].Apply
+func simplifyOnlyConstants(original analyzer.RuleFunc) analyzer.RuleFunc {
 	return func(ctx *sql.Context, a *analyzer.Analyzer, n sql.Node, scope *plan.Scope, selector analyzer.RuleSelector, flags *sql.QueryFlags) (sql.Node, transform.TreeIdentity, error) {
 		n, same, err := inConditions(ctx, n, func(e sql.Expression) sql.Expression {
 			if function.Varies(e) {

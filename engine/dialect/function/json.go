@@ -67,10 +67,9 @@ func exactDocument(ctx *sql.Context, e sql.Expression) sql.Expression {
 	}
 	return newCall(ctx, "$", e.Type(ctx), func(f *frame) any {
 		v := f.value(0)
-		if text, _ := v.(string); exactjson.Needed(text) {
-			if document, ok := exactjson.Parse([]byte(text)); ok {
-				return types.JSONDocument{Val: document}
-			}
+		text, _ := v.(string)
+		if document, ok := exactjson.Rescue(text); ok {
+			return document
 		}
 		return v
 	}, e)

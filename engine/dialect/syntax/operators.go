@@ -32,7 +32,7 @@ func bind(original ast.Expr, build function.Builder, operands ...ast.Expr) ast.E
 	if build == nil {
 		return original
 	}
-	return ast.InjectedExpr{Auth: ast.AuthInformation{AuthType: ast.AuthType_IGNORE}, Expression: bound{original, build}, Children: operands}
+	return ast.InjectedExpr{Auth: Unchecked, Expression: bound{original, build}, Children: operands}
 }
 
 // bindOperator routes what has a syntax of its own, and so no name to look up, to package function.

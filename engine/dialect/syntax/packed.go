@@ -16,7 +16,7 @@ import (
 )
 
 // Packed holds successive rows of an INSERT that have only literals, end to end. They are most of a
-// load, and the parser and the binder would take ten times as long over them. In the tree one row
+// load, and the parser and the binder would make nodes of every value. In the tree one row
 // stands for them all, with a *Packed as its first value.
 type Packed struct {
 	Values []any // nil, string, []byte, int64, float64 or *apd.Decimal
@@ -94,7 +94,7 @@ func (p *packer) restore(statement ast.Statement) error {
 		if !ok {
 			return value.Unsupported("a list of rows after the query of an INSERT", "give either VALUES or a query")
 		}
-		rows.Values[run.place][0] = ast.InjectedExpr{Auth: ast.AuthInformation{AuthType: ast.AuthType_IGNORE}, Expression: expression.NewLiteral(run, types.Null)}
+		rows.Values[run.place][0] = ast.InjectedExpr{Auth: Unchecked, Expression: expression.NewLiteral(run, types.Null)}
 	}
 	return nil
 }

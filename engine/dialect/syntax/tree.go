@@ -20,6 +20,9 @@ const (
 	allMark     = "hsqld_all"
 )
 
+// Unchecked marks a node that needs no right, or checks for itself.
+var Unchecked = ast.AuthInformation{AuthType: ast.AuthType_IGNORE}
+
 func call(name string, args ...ast.Expr) *ast.FuncExpr {
 	f := &ast.FuncExpr{Name: ast.NewColIdent(name)}
 	for _, arg := range args {
@@ -121,7 +124,7 @@ func substituted(v reflect.Value, swap func(ast.Expr) ast.Expr) reflect.Value {
 
 func derivedTable(name string, rows ast.SelectStatement, columns ...ast.ColIdent) ast.TableExprs {
 	return ast.TableExprs{&ast.AliasedTableExpr{
-		Auth: ast.AuthInformation{AuthType: ast.AuthType_IGNORE},
+		Auth: Unchecked,
 		Expr: &ast.Subquery{Select: rows, Columns: columns},
 		As:   ast.NewTableIdent(name),
 	}}
